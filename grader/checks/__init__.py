@@ -1,0 +1,1 @@
+"""What a team is marked on: fuzzing, style, the testing plan and similarity."""

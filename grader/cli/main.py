@@ -1,0 +1,71 @@
+"""The `grader` command: its subcommands, and how failures become exit statuses."""
+
+import io
+import signal
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from grader import __version__
+from grader.cli.console import say, warn
+from grader.errors import GraderError, InputError
+
+# Each command is the function of that name in its module. Only the one asked for is imported,
+# which keeps `grader check` quick.
+COMMANDS = {
+    "demo": "grade",
+    "grade": "grade",
+    "tournament": "grade",
+    "export": "export",
+    "publish": "publish",
+    "init": "init",
+    "check": "check",
+    "replay": "replay",
+    "play": "play",
+    "gradescope": "gradescope",
+    "simulate": "simulate",
+    "doctor": "machine",
+    "image": "machine",
+}
+BAD_INPUT, OUR_FAILURE, INTERRUPTED = 2, 3, 130
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"cardgrader {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Grade card-game players written in Java or Python."""
+
+
+def _build_app(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        app.command(name)(getattr(import_module(f"grader.cli.{COMMANDS[name]}"), name))
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _build_app(sys.argv[1:])(prog_name="grader")
+    except InputError as error:
+        warn(str(error), "red")
+        sys.exit(BAD_INPUT)
+    except GraderError as error:
+        warn(str(error), "red")
+        sys.exit(OUR_FAILURE)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

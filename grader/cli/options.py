@@ -1,0 +1,32 @@
+"""Options that several commands share."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class SandboxKind(str, Enum):
+    DOCKER = "docker"
+    LOCAL = "local"
+
+
+RubricOption = Annotated[
+    str,
+    typer.Option("--rubric", metavar="NAME|FILE", help="uno, nifty-uno, hearts or a YAML file."),
+]
+OutOption = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Where to write.")]
+SeedOption = Annotated[
+    int | None, typer.Option("--seed", help="Fixes every deal, the fuzzer's included.")
+]
+JobsOption = Annotated[
+    int | None, typer.Option("--jobs", min=1, help="Worker processes. One a core by default.")
+]
+SandboxOption = Annotated[
+    SandboxKind, typer.Option("--sandbox", help="Where players run. Use local for code you trust.")
+]
+GamesOption = Annotated[
+    int | None,
+    typer.Option("--games", min=1, help="Games per one-on-one pair. Other stages scale with it."),
+]

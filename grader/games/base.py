@@ -1,0 +1,284 @@
+"""What a game must provide. Everything outside `grader.games` sees games only through this.
+
+Games do no I/O. An answer is always one integer, and what a player is told is always bytes that
+the game's own adapters in `sandbox/` turn into calls.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import ClassVar, Protocol
+
+from grader.results import Example, Fault, Part, Record
+from grader.submission import Language
+from grader.yamlfile import Settings
+
+OVER = -1
+"""`Table.turn` once the game has ended."""
+NOTIFICATIONS = "notifications"
+"""The situation of a fault outside any decision: in a notification, a constructor or an import."""
+
+
+class IllegalMove(Exception):
+    """An answer that the rules forbid. The table stays as it was, but for recording the move."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.code = code
+
+
+class Table(ABC):
+    """One game in progress. It runs no loop: the caller asks whose turn it is and answers."""
+
+    turn: int
+    """The seat that must answer, or OVER."""
+    winners: Sequence[int] = ()
+    points: Sequence[int] = ()
+    """By seat, once over, in games that rank by points."""
+
+    @abstractmethod
+    def news(self, seat: int) -> bytes:
+        """The notifications that `seat` has not yet been given, with no hidden card in them."""
+
+    @abstractmethod
+    def question(self) -> bytes:
+        """The news for the seat whose turn it is, then the decision that it must make."""
+
+    @abstractmethod
+    def answer(self, value: int) -> None:
+        """Make the move, or raise IllegalMove. `value` may be any integer."""
+
+    @abstractmethod
+    def situation(self) -> str:
+        """The kind of decision now due: the id of the `Part` that it counts toward."""
+
+    @abstractmethod
+    def example(self, answer: int | None = None) -> Example:
+        """The decision now due, and `answer` to it, for people to read."""
+
+    @abstractmethod
+    def record(self, players: Sequence[str]) -> Record:
+        """The game so far."""
+
+
+Bot = Callable[[Table], int]
+"""A trusted player on the host: answers for `table.turn`."""
+
+
+@dataclass
+class Scene:
+    """A game set up to examine the player in `seat`."""
+
+    table: Table
+    seats: int
+    seat: int
+    opponents: Bot
+    """Answers for every other seat."""
+    decisions: int | None = None
+    """Stop after this many of the player's, as when an opponent's fault ends a game."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Games that one player object plays in order."""
+
+    role: str
+    scenes: Callable[[], Iterator[Scene]]
+    """Gives the same scenes each time, because a trial is rerun after a crash."""
+    kind: str = ""
+    """Faults in this trial also count toward the `Part` with this id, if there is one."""
+
+
+@dataclass
+class Outcome:
+    """How one scene went."""
+
+    trial: Trial
+    scene: Scene
+    decisions: Counter[str]
+    """The player's decisions by situation, a faulty one included."""
+    failed_in: str | None = None
+    """The situation of its fault, if it made one."""
+
+
+Examiner = Callable[[Sequence[Trial]], list[Outcome]]
+"""Plays trials against the student's code, and keeps the evidence of every fault. Outcomes come in
+order. They stop short if the player keeps crashing, and a role the team left unfilled has none."""
+
+
+@dataclass(frozen=True)
+class Role:
+    """A class that each team writes."""
+
+    name: str
+    class_pattern: str = ""
+    """A regular expression that picks it by class name, where a team writes several roles."""
+
+
+@dataclass(frozen=True)
+class Interface:
+    """How students' code meets the game, for intake and style."""
+
+    roles: tuple[Role, ...]
+    """The last one plays in tournaments."""
+    class_suffix: str
+    """Dropped from the class name to name the team."""
+    java_interface: str
+    java_package: str
+    """Where players belong."""
+    java_classes: frozenset[str]
+    """The course's own top-level classes, fully qualified. Students' copies give way to ours."""
+    decisions: tuple[str, ...]
+    notifications: tuple[str, ...] = ()
+    """Method names as in Java. Python has the same in snake_case."""
+    python_module: str | None = None
+    """None for a game with no Python interface."""
+    python_class: str = "Player"
+    framework_is_fixed: bool = False
+    """Code that compiles only against a student's own copy of the classes is `not_graded`."""
+
+    @property
+    def languages(self) -> tuple[Language, ...]:
+        return ("java", "python") if self.python_module else ("java",)
+
+
+@dataclass(frozen=True)
+class Face:
+    """How to draw a card. `label` and `mark` identify it without its color."""
+
+    label: str
+    """The large text: "7", "+2", "Q"."""
+    mark: str
+    """The small text: "Red", "Wild", "♠"."""
+    color: str
+    """One of red, yellow, green, blue and black."""
+    filled: bool = True
+    """White on the color, or else the color on white."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One step of a replay, with every card face up."""
+
+    text: str
+    hands: list[list[str]]
+    center: list[str]
+    """The top card, or the trick so far."""
+    status: str = ""
+    """Such as "Color: Red"."""
+    seat: int | None = None
+    """Who acted."""
+    scores: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A decision put to a person, with only what their seat may see."""
+
+    lines: list[str]
+    """What happened since their last decision, and the position."""
+    options: list[str]
+    answer: Callable[[Sequence[int]], int]
+    """Turns the places of the chosen options into the answer."""
+    choose: int = 1
+
+
+@dataclass(frozen=True)
+class Advice:
+    title: str
+    rule: str
+    hint: str
+
+
+class Sample(Protocol):
+    """One occurrence of a fault."""
+
+    example: Example
+    games_before: int
+
+
+class Game(ABC):
+    """A game under one set of rule options."""
+
+    name: ClassVar[str]
+    """Also its folder in `sandbox/java/games` and `sandbox/python/games`."""
+    title: ClassVar[str]
+    interface: ClassVar[Interface]
+    rules_model: ClassVar[type[Settings]]
+    categories: ClassVar[tuple[str, ...]]
+    """The rubric categories that `examine` measures."""
+    seats: ClassVar[range]
+    bots: ClassVar[tuple[str, ...]]
+    """The reference bots. The first fills empty seats."""
+    answer_faults: ClassVar[frozenset[str]]
+    """The codes that its adapters may give an answer of the wrong type."""
+
+    def __init__(self, rules: Settings) -> None:
+        self.rules = rules
+
+    @property
+    def readings(self) -> Sequence[str]:
+        """Ways to read the handout that the adapters know, the rubric's own first."""
+        return ("",)
+
+    @abstractmethod
+    def new_table(self, seats: int, first: int, rng: Random, totals: Sequence[int] = ()) -> Table:
+        """A fair deal. `totals` is each seat's points from earlier games of the block."""
+
+    @abstractmethod
+    def bot(self, name: str, rng: Random) -> Bot:
+        """A reference bot for one seat. It uses only what a player in that seat may see."""
+
+    @abstractmethod
+    def examine(self, examiner: Examiner, seed: int, effort: float) -> list[Part]:
+        """Fuzz a player. `effort` scales the number of games; 1 takes a second or two."""
+
+    @abstractmethod
+    def restage(self, example: Example, hand: Sequence[str]) -> Table | None:
+        """A table whose next question is `example` with part of its hand, to shrink a fault.
+
+        None if that question could not be asked.
+        """
+
+    @abstractmethod
+    def advise(self, fault: Fault, samples: Sequence[Sample], language: Language) -> Advice | None:
+        """Explain a fault from its occurrences, or None to leave it to the general advice."""
+
+    @abstractmethod
+    def snippet(self, example: Example, language: Language, player_class: str) -> str:
+        """A few lines that make the failing call. `player_class` is as in `Program.classes`."""
+
+    @abstractmethod
+    def replay(self, record: Record) -> list[Frame]:
+        """Step through a recorded game. Raises ValueError if the record does not add up."""
+
+    @abstractmethod
+    def prompt(self, table: Table, players: Sequence[str]) -> Prompt:
+        """The decision now due, for a person."""
+
+    @abstractmethod
+    def face(self, card: str) -> Face:
+        """How to draw the card with this name."""
+
+
+def tally(
+    outcomes: Sequence[Outcome], category: str, titles: Mapping[str, str], share: float = 1
+) -> list[Part]:
+    """Equal parts of `share`, one for each situation in `titles`."""
+    tried: Counter[str | None] = Counter({NOTIFICATIONS: len(outcomes)})
+    for outcome in outcomes:
+        tried.update(outcome.decisions)
+    failed = Counter(outcome.failed_in for outcome in outcomes)
+    return [
+        Part(
+            id=situation,
+            category=category,
+            title=title,
+            share=share / len(titles),
+            tried=tried[situation],
+            failed=failed[situation],
+        )
+        for situation, title in titles.items()
+    ]

@@ -1,0 +1,1 @@
+"""Uno under the course's rules, and its house variants."""

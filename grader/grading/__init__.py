@@ -1,0 +1,1 @@
+"""From submissions to a stored run."""

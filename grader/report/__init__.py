@@ -1,0 +1,1 @@
+"""A stored run as pages, terminal text and gradebooks."""

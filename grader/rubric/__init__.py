@@ -1,0 +1,6 @@
+"""Rubrics: every setting that a grade depends on."""
+
+from grader.rubric.loading import dump_rubric, load_rubric
+from grader.rubric.model import Limits, Rubric
+
+__all__ = ["Limits", "Rubric", "dump_rubric", "load_rubric"]

@@ -1,0 +1,107 @@
+"""Reads a rubric by name or path, following `extends`."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from grader import assets, yamlfile
+from grader.errors import InputError
+from grader.games import GAMES, game_class
+from grader.rubric.model import FORMAT, Rubric
+from grader.yamlfile import Document, nearest
+
+MAX_EXTENDS = 5
+
+
+def load_rubric(name: str | Path = "uno") -> Rubric:
+    """A built-in rubric by its name, or a file."""
+    document = _read(_find(str(name), Path()), MAX_EXTENDS)
+    categories = document.data.get("categories")
+    if isinstance(categories, dict):
+        # `style: 30` is short for its weight, and `style: null` removes an inherited category.
+        document.data["categories"] = {k: v for k, v in categories.items() if v is not None}
+    rubric = document.validate(Rubric)
+    if rubric.game not in GAMES:
+        raise document.error(("game",), f"unknown game. {nearest(rubric.game, list(GAMES))}")
+    rules = document.validate(game_class(rubric.game).rules_model, at=("rules",))
+    _check_against_game(rubric, document)
+    return rubric.model_copy(update={"rules": rules.model_dump(mode="json")})
+
+
+def dump_rubric(rubric: Rubric) -> str:
+    """The rubric as one YAML file that extends nothing."""
+    return yaml.safe_dump(rubric.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+
+
+def _find(name: str, folder: Path) -> Path:
+    if name in GAMES:
+        return assets.RUBRICS / f"{name}.yaml"
+    if not (folder / name).exists():
+        raise InputError(
+            f"`{name}` is neither a file nor a built-in rubric. {nearest(name, list(GAMES))}"
+        )
+    return folder / name
+
+
+def _read(path: Path, extends_left: int) -> Document:
+    document = yamlfile.load(path, "rubric")
+    data = document.data
+    if str(data.get("format", FORMAT)) != str(FORMAT):
+        raise document.error(("format",), f"this release reads format {FORMAT}. Upgrade it.")
+    if isinstance(data.get("categories"), dict):
+        data["categories"] = {
+            key: {"weight": value} if isinstance(value, str) else value
+            for key, value in data["categories"].items()
+        }
+    if isinstance(style := data.get("style"), dict) and isinstance(style.get("checkstyle"), str):
+        style["checkstyle"] = str((path.parent / style["checkstyle"]).resolve())
+    parent_name = data.pop("extends", None)
+    if parent_name is None:
+        for key in data:
+            if key not in Rubric.model_fields:
+                valid = ["extends", *Rubric.model_fields]
+                raise document.error((key,), f"unknown key `{key}`. {nearest(key, valid)}")
+        return document
+    if not extends_left:
+        raise document.error(("extends",), "rubrics extend each other in a loop. Break it.")
+    try:
+        parent_path = _find(str(parent_name), path.parent)
+    except InputError as error:
+        raise document.error(("extends",), str(error)) from error
+    parent = _read(parent_path, extends_left - 1)
+    return Document(_merge(parent.data, data), parent.origins | document.origins)
+
+
+def _merge(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merge(base.get(key), value) for key, value in changes.items()}
+
+
+def _check_against_game(rubric: Rubric, document: Document) -> None:
+    game = game_class(rubric.game)
+    for key, category in rubric.categories.items():
+        if category.kind == "play" and key not in game.categories:
+            known = [
+                *game.categories,
+                *(k for k, c in rubric.categories.items() if c.kind != "play"),
+            ]
+            raise document.error(
+                ("categories", key),
+                f"{game.title} has no check called `{key}`. {nearest(key, known)} "
+                "For a category that you mark yourself, add `kind: manual`.",
+            )
+    if not any(category.weight for category in rubric.categories.values()):
+        raise document.error(("categories",), "no category has any weight. Give one some.")
+    if multiplayer := rubric.tournaments.multiplayer:
+        for key, size in (("table", multiplayer.table), ("finalists", multiplayer.finalists)):
+            if size and size not in game.seats:
+                raise document.error(
+                    ("tournaments", "multiplayer", key),
+                    f"{game.title} seats {game.seats[0]} to {game.seats[-1]} players, not {size}.",
+                )
+    if rubric.tournaments.one_on_one and 2 not in game.seats:
+        raise document.error(
+            ("tournaments", "one_on_one"), f"{game.title} cannot be played by two. Set it to false."
+        )

@@ -1,0 +1,9 @@
+"""The rubric's `similarity` section."""
+
+from pydantic import Field
+
+from grader.yamlfile import Settings
+
+
+class SimilaritySettings(Settings):
+    flag_at: float = Field(0.3, gt=0, le=1)

@@ -1,0 +1,1 @@
+"""Running students' code: sandboxes, the player connection and batched play."""

@@ -1,0 +1,70 @@
+"""Bytes to text, however they were saved, and text that is safe to print."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Decoded(NamedTuple):
+    """Text with `\\n` line ends, and what is needed to save it the same way again."""
+
+    text: str
+    encoding: str
+    byte_order_mark: bytes
+    newline: str
+
+
+def decode(data: bytes) -> Decoded:
+    """Decode a user's file. Never fails."""
+    mark, encoding = next(((m, e) for m, e in _MARKS if data.startswith(m)), (b"", ""))
+    encoding = encoding or _guess_encoding(data)
+    text = data[len(mark) :].decode(encoding, "replace")
+    first_end = re.search(r"\r*\n|\r", text)
+    newline = first_end.group()[-2:] if first_end else "\n"
+    # A trailing Ctrl-Z is the end-of-file mark of some DOS-era editors.
+    text = re.sub(r"\r\r\n|\r\n|\r", "\n", text).rstrip("\x1a")
+    return Decoded(text, encoding, mark, newline)
+
+
+def _guess_encoding(data: bytes) -> str:
+    head = data[:4096]
+    if head.count(0) > len(head) // 4:
+        return "utf-16-le" if head[1::2].count(0) > head[0::2].count(0) else "utf-16-be"
+    if _decodes(data, "utf-8"):
+        return "utf-8"
+    # Detectors misread the odd accent or curly quote in Western text, so they only get files
+    # with whole words outside ASCII.
+    if len(re.findall(rb"[\x80-\xff]{4}", data)) >= 2:
+        from charset_normalizer import from_bytes
+
+        if best := from_bytes(data).best():
+            return best.encoding
+    return "cp1252" if _decodes(data, "cp1252") else "latin-1"
+
+
+def _decodes(data: bytes, encoding: str) -> bool:
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def printable(text: str) -> str:
+    """`text` with the characters that steer a terminal written out as escapes."""
+    return _UNPRINTABLE.sub(lambda found: found.group().encode("unicode_escape").decode(), text)
+
+
+def count(number: int, noun: str) -> str:
+    """A number with its noun: 1 game, 1,200 games."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,47 @@
+# The Uno assignment. To change it, write a file that says `extends: uno` and only what differs.
+format: 1
+title: Uno
+game: uno
+
+categories:
+  make_choice: {weight: 50, title: Legal card choices}
+  pick_color: {weight: 20, title: Legal color picks}
+  testing_plan: {weight: 10, title: Testing plan, kind: testing_plan}
+  style: {weight: 20, title: Style and comments, kind: style}
+  # demo: {weight: 10, title: Demo in lab, kind: manual}   # marked in the overrides file
+
+rules:
+  calls: handout      # or course_engine; a player with faults is also tried under the other
+  turn_limit: 2000    # a game this long has no winner
+
+scoring:
+  fault_cap: 0.7                # the most that a situation with any fault can earn
+  tournament_fault_penalty: 0   # points lost for a fault seen only in a tournament
+
+fuzzing:
+  seed: 2026   # every team, and every self-check, meets the same games
+  effort: 1    # scales the number of games
+
+limits:
+  call_ms: 5            # processor time that each call adds to the player's bank
+  bank_seconds: 1.5     # the bank's size: the longest that one call may take
+  start_seconds: 1.5    # extra time for loading the class and running its constructor
+  compile_seconds: 15
+  wall_seconds: 12      # the host's own deadline for an answer
+  memory_mb: 256
+  processes: 64         # threads count too
+  disk_mb: 16
+  output_kb: 2          # printed output kept from one call; the rest is dropped
+  crashes: 3            # confirmed hangs or exits that end the fuzzing, or forfeit a tournament
+
+tournaments:
+  games: 200          # for each one-on-one pair; --games replaces it
+  block_games: 10     # games that one player object plays in a row
+  extra_credit: 1     # percent of the semester grade, for each winner
+  one_on_one: true
+  multiplayer:
+    table: 4
+    games_factor: 10          # in stage one each team plays `games` times this
+    finalists: 8              # 0 for no second stage
+    final_games_factor: 20
+    rank_by: wins
