@@ -226,6 +226,12 @@ class Team(BaseModel):
     lateness: Lateness | None = None
     override: AppliedOverride | None = None
 
+    def add_up(self) -> None:
+        """Set the score from the categories and adjustments."""
+        total = sum(category.earned or 0 for category in self.categories.values())
+        total += sum(adjustment.points for adjustment in self.adjustments)
+        self.score = round(max(total, 0), 2) if self.status == "graded" else None
+
 
 class Standing(BaseModel):
     team: str
