@@ -1,0 +1,162 @@
+"""CSV and TSV files as spreadsheets save them, read and written back in the same form."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.files import read_input
+from grader.text import decode
+
+MAX_BYTES = 16 * 1024 * 1024
+MAX_ROWS_ABOVE_HEADER = 50
+
+_SEPARATORS = ",\t;|"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ ,;\t]*\n', re.IGNORECASE)
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?%?")
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+
+@dataclass
+class Table:
+    """Every row of a file, with what is needed to save it the same way again."""
+
+    rows: list[list[str]]
+    """Title and blank rows too. Cells are text, so leading zeros and spaces survive."""
+    separator: str = ","
+    encoding: str = "utf-8"
+    byte_order_mark: bytes = b""
+    newline: str = "\r\n"
+    preamble: str = ""
+    """Excel's `sep=;` line, which is not a row."""
+    final_newline: bool = True
+    quoted: list[list[bool]] = field(default_factory=list, repr=False)
+    """Which cells of `rows` were in quotes."""
+
+    def to_bytes(self, rows: Iterable[Sequence[str]]) -> bytes:
+        """`rows` in this file's form. Put other people's text through `as_text` first."""
+        habit = self._quoting_habit()
+        lines = [
+            self.separator.join(self._write(cell, r, c, habit) for c, cell in enumerate(row))
+            for r, row in enumerate(rows)
+        ]
+        text = self.preamble + "\n".join(lines) + ("\n" if self.final_newline and lines else "")
+        text = text.replace("\n", self.newline)
+        return self.byte_order_mark + text.encode(self.encoding, "replace")
+
+    def _write(self, cell: str, row: int, column: int, habit: Callable[[str], bool]) -> str:
+        if row < len(self.quoted) and self.rows[row][column : column + 1] == [cell]:
+            quote = self.quoted[row][column]
+        else:
+            quote = habit(cell) or '"' in cell
+        cell = re.sub(r"\r\n?", "\n", cell)
+        if quote or self.separator in cell or "\n" in cell:
+            return '"' + cell.replace('"', '""') + '"'
+        return cell
+
+    def _quoting_habit(self) -> Callable[[str], bool]:
+        """Whether the file quotes a cell of that kind: empty, a number or text."""
+        always: dict[str, bool] = {}
+        for row, flags in zip(self.rows, self.quoted, strict=False):
+            for cell, quoted in zip(row, flags, strict=False):
+                kind = _kind(cell)
+                always[kind] = always.get(kind, True) and quoted
+        return lambda cell: always.get(_kind(cell), always.get("text", False))
+
+
+def read_table(path: Path, what: str) -> Table:
+    """Read a file that the user named. `what` says which, such as "roster"."""
+    data = read_input(path, what, MAX_BYTES)
+    decoded = decode(data)
+    text = decoded.text
+    if data.startswith(_WORKBOOKS) or "\0" in text:
+        raise InputError(
+            f"The {what} {path} is a workbook or another binary file. "
+            "Open it in your spreadsheet and save it as CSV."
+        )
+    hint = _SEPARATOR_LINE.match(text)
+    preamble = hint.group() if hint else ""
+    text = text[len(preamble) :]
+    separator = hint.group(1) if hint else _guess_separator(text)
+    try:
+        rows, quoted = _parse(text, separator)
+    except ValueError as error:
+        raise InputError(
+            f"The {what} {path} has a quote on line {error} that is never closed. "
+            "Close or remove it."
+        ) from error
+    if not any(cell.strip() for row in rows for cell in row):
+        raise InputError(f"The {what} {path} is empty. Check that it is the right file.")
+    return Table(
+        rows=rows,
+        separator=separator,
+        encoding=decoded.encoding,
+        byte_order_mark=decoded.byte_order_mark,
+        newline=decoded.newline,
+        preamble=preamble,
+        final_newline=text.endswith("\n"),
+        quoted=quoted,
+    )
+
+
+def as_text(cell: str) -> str:
+    """`cell`, changed if need be so that no spreadsheet runs it as a formula."""
+    risky = cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{cell}" if risky and not _NUMBER.fullmatch(cell) else cell
+
+
+def header_key(cell: str) -> str:
+    """A heading without case, spaces or punctuation: "E-mail Address" is "emailaddress"."""
+    return re.sub(r"[\W_]+", "", cell).casefold()
+
+
+def find_header(rows: Sequence[Sequence[str]], fits: Callable[[list[str]], bool]) -> int | None:
+    """The index of the first row whose `header_key`s fit, looking past title and blank rows."""
+    for index, row in enumerate(rows[: MAX_ROWS_ABOVE_HEADER + 1]):
+        if fits([header_key(cell) for cell in row]):
+            return index
+    return None
+
+
+def _kind(cell: str) -> str:
+    return "empty" if not cell else "number" if _NUMBER.fullmatch(cell) else "text"
+
+
+def _guess_separator(text: str) -> str:
+    """The one that gives the most rows of one width.
+
+    `csv.Sniffer` is misled by title rows and by names written "Last, First".
+    """
+
+    def regularity(separator: str) -> tuple[int, int]:
+        reader = csv.reader(io.StringIO(text[:65536]), delimiter=separator, skipinitialspace=True)
+        widths = [len(row) for row in reader if len(row) > 1]
+        return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
+
+    return max(_SEPARATORS, key=regularity)
+
+
+def _parse(text: str, separator: str) -> tuple[list[list[str]], list[list[bool]]]:
+    """Cells and whether each was quoted, which the csv module does not tell.
+
+    Raises ValueError with the line of an unclosed quote.
+    """
+    mark = re.escape(separator)
+    pattern = re.compile(rf'(?: *"([^"]*(?:""[^"]*)*)"(?!"))?([^{mark}\n]*)({mark}|\n)')
+    rows: list[list[str]] = [[]]
+    quoted: list[list[bool]] = [[]]
+    for cell in pattern.finditer(text if text.endswith("\n") else text + "\n"):
+        inside, rest, end = cell.groups()
+        if inside is None and rest.startswith('"'):
+            raise ValueError(text.count("\n", 0, cell.start()) + 1)
+        if cell.group() != "\n" or rows[-1]:
+            rows[-1].append((inside or "").replace('""', '"') + rest)
+            quoted[-1].append(inside is not None)
+        if end == "\n":
+            rows.append([])
+            quoted.append([])
+    return rows[:-1], quoted[:-1]
