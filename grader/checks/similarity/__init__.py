@@ -1,0 +1,6 @@
+"""Finds programs that share code. It is evidence for a person, and never changes a grade."""
+
+from grader.checks.similarity.compare import find_similar
+from grader.checks.similarity.tokens import Sources
+
+__all__ = ["Sources", "find_similar"]

@@ -1,0 +1,167 @@
+"""Ranks pairs of programs by the runs of tokens that they share and the class does not."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from grader.checks.similarity.tokens import Sources, Token, tokenize
+from grader.results import Match, SimilarPair
+from grader.rubric.similarity import SimilaritySettings
+
+RUN_LENGTH = 12
+"""Tokens in a fingerprint: about two lines."""
+LEAST_EVIDENCE = 60
+"""A program with fewer fingerprints of its own is scored as if it had this many."""
+FEWEST_SHARERS = 5
+"""Code is never common with fewer teams than this, or a small class would hide its copies."""
+MAX_FLAGGED = 200
+MAX_UNFLAGGED = 20
+MAX_MATCHES = 100
+_PLACES_TRIED = 8
+
+Fingerprint = str
+
+
+class _Program:
+    def __init__(self, name: str, sources: Sources, in_class: bool = False) -> None:
+        self.name, self.sources, self.in_class = name, sources, in_class
+        self.tokens = tokenize(sources)
+        words = [token.text for token in self.tokens]
+        self.runs: list[Fingerprint] = [
+            " ".join(words[start : start + RUN_LENGTH])
+            for start in range(len(words) - RUN_LENGTH + 1)
+        ]
+        self.own = set(self.runs)
+
+
+class _Scored(NamedTuple):
+    score: float
+    a: _Program
+    b: _Program
+
+
+def find_similar(
+    teams: Mapping[str, Sources],
+    references: Mapping[str, Sources],
+    starter: Sequence[Sources],
+    settings: SimilaritySettings,
+) -> list[SimilarPair]:
+    """The most alike pairs, best first. References are compared with teams, not each other.
+
+    A score is the share of the smaller program's own fingerprints that the other holds too, so
+    padding one of the two does not lower it.
+    """
+    programs = [_Program(name, teams[name], in_class=True) for name in sorted(teams)]
+    programs += [_Program(name, references[name]) for name in sorted(references)]
+    handed_out = {run for sources in starter for run in _Program("", sources).own}
+    scored: list[_Scored] = []
+    for language in sorted({sources.language for sources in teams.values()}):
+        group = [program for program in programs if program.sources.language == language]
+        ignored = handed_out | _common(group, len(teams))
+        for program in group:
+            program.own -= ignored
+        scored += _score_pairs(group)
+    return [
+        SimilarPair(
+            a=a.name,
+            b=b.name,
+            score=score,
+            flagged=score >= settings.flag_at,
+            matches=_matches(a, b),
+            b_sources={} if b.in_class else b.sources.files,
+        )
+        for score, a, b in _shortlist(scored, settings.flag_at)
+    ]
+
+
+def _common(group: list[_Program], class_size: int) -> set[Fingerprint]:
+    """What over half of a language's teams share, unless they are a small part of the class."""
+    teams = [program for program in group if program.in_class]
+    most = max(len(teams) / 2, class_size / 4, FEWEST_SHARERS - 1)
+    holders = Counter(run for program in teams for run in program.own)
+    return {run for run, count in holders.items() if count > most}
+
+
+def _score_pairs(group: list[_Program]) -> Iterator[_Scored]:
+    # One bit for each fingerprint that is held twice makes a comparison a single `&`.
+    holders = Counter(run for program in group for run in program.own)
+    places = {run: i for i, run in enumerate(run for run, count in holders.items() if count > 1)}
+    masks = []
+    for program in group:
+        bits = bytearray(len(places) // 8 + 1)
+        for run in program.own & places.keys():
+            bits[places[run] // 8] |= 1 << places[run] % 8
+        masks.append(int.from_bytes(bits, "little"))
+    for first, a in enumerate(group):
+        for second in range(first + 1, len(group) if a.in_class else 0):
+            b = group[second]
+            if shared := (masks[first] & masks[second]).bit_count():
+                size = max(min(len(a.own), len(b.own)), LEAST_EVIDENCE)
+                yield _Scored(round(shared / size, 3), a, b)
+
+
+def _shortlist(scored: list[_Scored], flag_at: float) -> list[_Scored]:
+    """The flagged pairs and the next few. Past the limit a flagged team keeps its closest pair,
+    so that one large ring cannot push the others off the list."""
+    flagged = sorted((pair for pair in scored if pair.score >= flag_at), key=_rank)
+    listed: set[_Program] = set()
+    kept = []
+    for place, pair in enumerate(flagged):
+        if place < MAX_FLAGGED or not listed >= {pair.a, pair.b}:
+            kept.append(pair)
+            listed |= {pair.a, pair.b}
+    others = (pair for pair in scored if pair.score < flag_at)
+    return kept + heapq.nsmallest(MAX_UNFLAGGED, others, key=_rank)
+
+
+def _rank(pair: _Scored) -> tuple[float, str, str]:
+    return -pair.score, pair.a.name, pair.b.name
+
+
+def _matches(a: _Program, b: _Program) -> list[Match]:
+    """The longest shared stretches, in the order of a's text."""
+    shared = a.own & b.own
+    places: dict[Fingerprint, list[int]] = {}
+    for place, run in enumerate(b.runs):
+        if run in shared:
+            places.setdefault(run, []).append(place)
+
+    def reach(start: int, other: int) -> int:
+        length, most = 0, min(len(a.runs) - start, len(b.runs) - other)
+        while length < most and a.runs[start + length] == b.runs[other + length]:
+            if a.runs[start + length] not in shared:
+                break
+            length += 1
+        return length
+
+    stretches = []
+    start = 0
+    while start < len(a.runs):
+        candidates = places.get(a.runs[start], [])[:_PLACES_TRIED]
+        length, other = max(((reach(start, o), -o) for o in candidates), default=(0, 0))
+        if length:
+            stretches.append((length + RUN_LENGTH - 1, start, -other))
+        start += length + RUN_LENGTH - 1 if length else 1
+    longest = sorted(heapq.nlargest(MAX_MATCHES, stretches), key=lambda stretch: stretch[1])
+    return [
+        match
+        for length, start, other in longest
+        for match in _by_file(a.tokens[start : start + length], b.tokens[other : other + length])
+    ]
+
+
+def _by_file(left: list[Token], right: list[Token]) -> list[Match]:
+    """A stretch as line ranges, cut where either side moves on to its next file."""
+    matches: list[Match] = []
+    for a, b in zip(left, right, strict=True):
+        last = matches[-1] if matches else None
+        if last and (last.a_file, last.b_file) == (a.file, b.file):
+            last.a_lines, last.b_lines = (last.a_lines[0], a.line), (last.b_lines[0], b.line)
+        else:
+            matches.append(
+                Match(
+                    a_file=a.file, a_lines=(a.line, a.line), b_file=b.file, b_lines=(b.line, b.line)
+                )
+            )
+    return matches

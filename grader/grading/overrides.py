@@ -1,0 +1,272 @@
+"""The overrides file: the instructor's marks and choices, applied after the grader's own."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from grader import yamlfile
+from grader.errors import InputError
+from grader.files import safe_name, write_atomically
+from grader.intake import Choice
+from grader.report.gradebook_marks import TOTAL_REASON, points
+from grader.results import Adjustment, AppliedOverride, Category, Run, Team, read_json
+from grader.rubric import Rubric
+from grader.seeds import digest
+from grader.yamlfile import Document, Location, Settings, nearest
+
+FORMAT = 1
+MEMORY_FILE = "overrides-seen.json"
+_DIGEST_SHOWN = 12
+
+
+class Entry(Settings):
+    """What the file says about one team."""
+
+    categories: dict[str, float] = Field(default_factory=dict)
+    total: float | None = Field(None, ge=0, le=1_000_000)
+    comment: str = ""
+    player: tuple[str, ...] = ()
+    attempt: str | None = None
+    tournaments: bool = True
+    submission: str | None = Field(None, min_length=6)
+    """The start of the digest that the entry was written for."""
+
+
+class _Seen(BaseModel):
+    entry: str
+    submission: str
+
+
+class _Memory(BaseModel):
+    """Kept in the run's folder, so that staleness needs no typing by the instructor."""
+
+    format: int = FORMAT
+    written_for: dict[str, _Seen] = {}
+    last_graded: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Overrides:
+    rubric: Rubric
+    document: Document
+    entries: dict[str, Entry]
+    """By the team's name as it was typed."""
+
+    def choices(self) -> dict[str, Choice]:
+        """The players and attempts that intake must use."""
+        return {
+            safe_name(name): Choice(players=entry.player, attempt=entry.attempt)
+            for name, entry in self.entries.items()
+            if entry.player or entry.attempt
+        }
+
+    def barred(self, name: str) -> bool:
+        """Whether the team is kept out of the tournaments."""
+        entry = self._entry(name)
+        return entry is not None and not entry.tournaments
+
+    def check_names(self, names: Iterable[str]) -> None:
+        """Refuse an entry for an unknown team: a mistyped name would silently lose its marks."""
+        names = list(names)
+        known = {_key(name) for name in names}
+        problems = [
+            f"{self.document.where((name,))}: no team is called `{name}`. {nearest(name, names)}"
+            for name in self.entries
+            if _key(name) not in known
+        ]
+        if problems:
+            raise InputError("\n".join(problems))
+
+    def apply(self, run: Run, folder: Path) -> None:
+        """Change the run's marks. Call it once for each grading, even with no entries."""
+        memory = _recall(folder / MEMORY_FILE)
+        absent = [_key(team.name) for team in run.missing]
+        self._admit_missing(run)
+        for team in run.teams:
+            if (entry := self._entry(team.name)) is None:
+                continue
+            stale = _is_stale(team, entry, memory)
+            changes = _set_marks(team, entry) + _describe_choices(entry)
+            team.override = AppliedOverride(comment=entry.comment, changes=changes, stale=stale)
+            if stale:
+                run.warnings.append(
+                    f"{team.name}'s submission has changed since its override was written. The "
+                    "override still applies. Check it, then edit it or confirm it with "
+                    f"`submission: {team.digest[:_DIGEST_SHOWN] or 'missing'}`."
+                )
+        memory.last_graded = dict.fromkeys(absent, "") | {_key(t.name): t.digest for t in run.teams}
+        write_atomically(folder / MEMORY_FILE, json.dumps(memory.model_dump(), indent=1))
+
+    def _entry(self, name: str) -> Entry | None:
+        wanted = _key(name)
+        return next((entry for typed, entry in self.entries.items() if _key(typed) == wanted), None)
+
+    def _admit_missing(self, run: Run) -> None:
+        """Make a team of each one that handed in nothing but was given a grade."""
+        for missing in list(run.missing):
+            if (entry := self._entry(missing.name)) is None:
+                continue
+            if entry.total is None and set(entry.categories) != set(self.rubric.categories):
+                run.warnings.append(
+                    f"{missing.name} handed in nothing, so its override gives it no grade. "
+                    "Add a `total` to give it one."
+                )
+                continue
+            categories = {
+                key: Category(earned=None, possible=c.weight, title=c.title, kind=c.kind)
+                for key, c in self.rubric.categories.items()
+            }
+            run.missing.remove(missing)
+            run.teams.append(
+                Team(
+                    name=missing.name,
+                    members=missing.members,
+                    categories=categories,
+                    possible=sum(category.possible for category in categories.values()),
+                    notes=["Nothing was handed in. The instructor gave this grade."],
+                )
+            )
+
+
+def load_overrides(path: Path | None, rubric: Rubric) -> Overrides:
+    """Read and check the file. With no path there are no entries."""
+    document = yamlfile.load(path, "overrides file") if path else Document({})
+    # A mapping under `format` is a team of that name.
+    version = FORMAT if isinstance(document.data.get("format"), dict) else None
+    if str(version or document.data.pop("format", FORMAT)) != str(FORMAT):
+        raise document.error(("format",), f"this release reads format {FORMAT}. Upgrade it.")
+    entries: dict[str, Entry] = {}
+    typed_as: dict[str, str] = {}
+    for name in document.data:
+        if (first := typed_as.setdefault(_key(name), name)) != name:
+            raise document.error((name,), f"`{name}` and `{first}` are one team. Merge them.")
+        entry = _read_entry(document, name, rubric)
+        if entry != Entry():
+            entries[name] = entry
+    return Overrides(rubric, document, entries)
+
+
+def _key(name: str) -> str:
+    return safe_name(name).casefold()
+
+
+def _read_entry(document: Document, name: str, rubric: Rubric) -> Entry:
+    typed = document.data[name] or {}
+    if not isinstance(typed, dict):
+        raise document.error(
+            (name,), f"under `{name}:`, indent lines such as `total: 90` or `comment: Well done`."
+        )
+    fields: dict[str, Any] = {k: v for k, v in typed.items() if k in Entry.model_fields}
+    nested = fields.get("categories") or {}
+    if not isinstance(nested, dict):
+        raise document.error((name, "categories"), "indent `category: mark` lines under it.")
+    # A category stands beside `total` and `comment`, or under `categories`.
+    marks: dict[Location, Any] = {(name, k): v for k, v in typed.items() if k not in fields}
+    marks |= {(name, "categories", key): value for key, value in nested.items()}
+    fields["categories"] = {}
+    for location, value in marks.items():
+        key = str(location[-1])
+        if key not in rubric.categories:
+            valid = [*rubric.categories, *(Entry.model_fields if len(location) == 2 else ())]
+            raise document.error(
+                location, f"unknown category or key `{key}`. {nearest(key, valid)}"
+            )
+        if key in fields["categories"]:
+            raise document.error(location, f"`{key}` appears twice. Keep one.")
+        if value is not None:
+            most = rubric.categories[key].weight
+            fields["categories"][key] = _read_mark(document, location, value, most)
+    if isinstance(fields.get("player"), str):
+        fields["player"] = [fields["player"]]
+    # A key left blank, as in a template that is half filled in, says nothing.
+    given = {key: value for key, value in fields.items() if value is not None}
+    return Document({name: given}, document.origins).validate(Entry, at=(name,))
+
+
+def _read_mark(document: Document, location: Location, value: Any, most: float) -> float:
+    try:
+        if 0 <= (mark := float(value)) <= most:
+            return mark
+    except (TypeError, ValueError):
+        pass
+    raise document.error(
+        location,
+        f"`{location[-1]}` is {repr(value)[:60]}. Give a number from 0 to {points(most)}, with a "
+        "point for decimals. Only `total` may go above what is possible.",
+    )
+
+
+def _set_marks(team: Team, entry: Entry) -> list[str]:
+    changes = []
+    for key, mark in entry.categories.items():
+        category = team.categories[key]
+        changes.append(_describe_change(category.title or key, category.earned, mark))
+        category.computed, category.earned, category.provisional = category.earned, mark, False
+    complete = entry.total is not None or set(entry.categories) >= set(team.categories)
+    was_graded = team.status == "graded"
+    if complete and not was_graded:
+        team.notes.append(f"The instructor gave this grade. The grader could not: {team.reason}")
+        team.status, team.reason = "graded", ""
+    team.add_up()
+    if entry.total is not None:
+        had_score = was_graded and any(c.earned is not None for c in team.categories.values())
+        changes.append(_describe_change("Total", team.score if had_score else None, entry.total))
+        for category in team.categories.values():
+            category.provisional = False
+        # As an adjustment, so that the lines of a report still add up to the score.
+        so_far = sum(category.earned or 0 for category in team.categories.values())
+        so_far += sum(adjustment.points for adjustment in team.adjustments)
+        difference = round(entry.total - so_far, 9)
+        team.adjustments.append(Adjustment(reason=TOTAL_REASON, points=difference))
+        team.add_up()
+    return changes
+
+
+def _describe_change(what: str, before: float | None, after: float) -> str:
+    was = "" if before is None else f" (was {points(before)})"
+    return f"{what} set to {points(after)}{was}"
+
+
+def _describe_choices(entry: Entry) -> list[str]:
+    lines = []
+    if entry.player:
+        lines.append(f"Player chosen: {', '.join(entry.player)}")
+    if entry.attempt:
+        lines.append(f"Attempt chosen: {entry.attempt}")
+    if not entry.tournaments:
+        lines.append("Barred from the tournaments")
+    return lines
+
+
+def _is_stale(team: Team, entry: Entry, memory: _Memory) -> bool:
+    """Whether the submission differs from the one the entry was written for, which is noted."""
+    key, wording = _key(team.name), digest(entry.model_dump(exclude_defaults=True))
+    # A chosen attempt never changes, so there it is a further attempt that is news.
+    current = f"{team.digest}/{len(team.attempts)}" if entry.attempt else team.digest
+    seen = memory.written_for.get(key)
+    if seen is None or seen.entry != wording:
+        # A new entry was written while reading the last report, so it is about that submission.
+        read = None if entry.attempt or entry.submission else memory.last_graded.get(key)
+        if seen is not None and "/" in seen.submission:
+            read = None  # Dropping `attempt` is itself what changes the submission.
+        seen = _Seen(entry=wording, submission=current if read is None else read)
+        memory.written_for[key] = seen
+    if entry.submission and not (team.digest or "missing").startswith(entry.submission.lower()):
+        return True
+    return seen.submission != current and not (entry.submission and not entry.attempt)
+
+
+def _recall(path: Path) -> _Memory:
+    if not path.exists():
+        return _Memory()
+    try:
+        return _Memory.model_validate(read_json(path, "record of applied overrides"))
+    except (InputError, ValidationError) as error:
+        raise InputError(
+            f"{path} is damaged, or from a newer cardgrader. Delete it and grade again, then check "
+            "by eye that each override still fits its team's submission."
+        ) from error

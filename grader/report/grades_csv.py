@@ -1,0 +1,56 @@
+"""`grades.csv`: the class's marks, one row a student, for any spreadsheet."""
+
+import csv
+import io
+from pathlib import Path
+
+from grader.files import write_atomically
+from grader.report.gradebook_marks import missing_marks, points, provisional_marks
+from grader.results import Run, Student, Team
+from grader.tables import as_text
+
+FILE_NAME = "grades.csv"
+_PERSON = ("name", "username", "id", "email")
+
+
+def write_grades(run: Run, folder: Path) -> None:
+    """A team whose members are unknown gets one row. A mark not given is blank."""
+    categories = list(dict.fromkeys(key for team in run.teams for key in team.categories))
+    totals = ["score", "possible", "extra_credit", *map(as_text, categories), "adjustments"]
+    rows = [["team", *_PERSON, "status", *totals, "to_review", "comment"]]
+    for team in run.teams:
+        marks = _marks(team, categories)
+        rows += [[*_who(team.name, member), *marks] for member in team.members or [Student()]]
+    for missing in run.missing:
+        blanks = ["missing", *[""] * (len(totals) + 2)]
+        rows += [[*_who(missing.name, m), *blanks] for m in missing.members or [Student()]]
+    stream = io.StringIO()
+    csv.writer(stream).writerows(rows)
+    text = stream.getvalue()
+    # Excel needs the mark to read accents; scripts are happier without it.
+    write_atomically(folder / FILE_NAME, text if text.isascii() else "\ufeff" + text)
+
+
+def _who(team: str, student: Student) -> list[str]:
+    return [as_text(team), *(as_text(getattr(student, field)) for field in _PERSON)]
+
+
+def _marks(team: Team, categories: list[str]) -> list[str]:
+    graded = team.status == "graded"
+    earned = {key: category.earned for key, category in team.categories.items()}
+    review = [f"{key} is provisional" for key in provisional_marks(team)]
+    review += [f"{key} is not marked" for key in missing_marks(team)]
+    if team.override and team.override.stale:
+        review.append("the submission changed after its override")
+    if not graded:
+        review.append(team.reason)
+    return [
+        team.status,
+        points(team.score),
+        points(team.possible),
+        points(team.extra_credit if graded else None),
+        *(points(earned.get(key)) for key in categories),
+        points(sum(adjustment.points for adjustment in team.adjustments) if graded else None),
+        as_text("; ".join(review)),
+        as_text(team.override.comment if team.override else ""),
+    ]
