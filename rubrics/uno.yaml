@@ -45,3 +45,22 @@ tournaments:
     finalists: 8              # 0 for no second stage
     final_games_factor: 20
     rank_by: wins
+
+style:
+  max_line_length: 120
+  max_method_lines: 40         # not counting blank lines, comments and lone braces
+  allowed_numbers: [0, 1, 2]   # never magic, with either sign; -1 is always allowed
+  require_braces: multiline    # `if (done) return;` may go without; or always, or never
+  # checkstyle: course.xml     # the course's own configuration, relative to the rubric file
+  checkstyle_only: false       # true: it replaces the rules below in the Java that it can parse
+  rules:   # percent of the category: `each` finding, up to the rule's `cap`; cap 0 turns it off
+    documentation: {each: 8, cap: 40}
+    doc_signature: {each: 2, cap: 10}
+    naming: {each: 3, cap: 15}
+    indentation: {each: 2, cap: 15}
+    braces: {each: 2, cap: 10}
+    line_length: {each: 1, cap: 10}
+    unused_code: {each: 3, cap: 15}
+    magic_number: {each: 2, cap: 10}
+    long_method: {each: 5, cap: 15}
+    checkstyle: {each: 2, cap: 10}   # each of the configuration's checks has its own cap

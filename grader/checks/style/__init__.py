@@ -1,0 +1,29 @@
+"""Marks style and comments. `docs/style.md` lists the rules."""
+
+from importlib import metadata
+from pathlib import Path
+
+from grader.checks.style import checkstyle
+from grader.checks.style.review import review_style
+from grader.checks.style.source import RULE_FILES
+from grader.rubric.style import StyleSettings
+from grader.seeds import digest
+
+__all__ = ["require_tools", "review_style", "style_inputs"]
+
+
+def require_tools(settings: StyleSettings) -> None:
+    """Raise InputError if the rubric names a Checkstyle configuration that cannot run here."""
+    if settings.checkstyle:
+        checkstyle.require(settings.checkstyle)
+
+
+def style_inputs(settings: StyleSettings) -> str:
+    """A digest of everything but the sources that a review depends on."""
+    rules = sorted([*RULE_FILES.glob("*.yaml"), *Path(__file__).parent.glob("*.py")])
+    return digest(
+        settings.model_dump(mode="json", exclude={"checkstyle"}),
+        [file.read_text(encoding="utf-8") for file in rules],
+        [metadata.version(tool) for tool in ("ruff", "ast-grep-py")],
+        checkstyle.inputs(settings.checkstyle) if settings.checkstyle else None,
+    )

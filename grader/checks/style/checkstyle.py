@@ -1,0 +1,137 @@
+"""Runs the course's own Checkstyle configuration."""
+
+import functools
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path, PurePosixPath
+from xml.etree import ElementTree
+
+from grader.checks.style.source import Issue
+from grader.errors import GraderError, InputError
+from grader.files import read_input, safe_name
+from grader.text import decode, printable
+
+DEADLINE_SECONDS = 120
+MAX_BYTES = 1024 * 1024
+
+# Messages and decoding would otherwise follow the machine's locale.
+_JAVA_OPTIONS = "-Duser.language=en -Duser.country=US -Dfile.encoding=UTF-8"
+# These judge the folder or the line ends, which are our copy's and not the student's.
+_ABOUT_OUR_COPY = ("JavadocPackage", "PackageDeclaration", "OuterTypeFilename")
+_UNPARSED = re.compile(r"Exception was thrown while processing (.+)")
+
+
+def require(configuration: Path) -> None:
+    """Refuse a configuration that cannot run, before any team is graded."""
+    read_input(configuration, "Checkstyle configuration", MAX_BYTES)
+    if not shutil.which("checkstyle"):
+        raise InputError(_not_installed())
+    try:
+        check({"Empty.java": "class Empty {\n}\n"}, configuration)
+    except GraderError as error:
+        raise InputError(str(error)) from error
+
+
+def inputs(configuration: Path) -> list[str]:
+    """Checkstyle's version, the configuration, and the files beside it that it names."""
+    text = decode(read_input(configuration, "Checkstyle configuration", MAX_BYTES)).text
+    names = re.findall(r"""(?:value|default)\s*=\s*["'](?:\$\{\w+\}/)?([\w./ -]{1,200})""", text)
+    files = [configuration.parent / name for name in names]
+    others = [read_input(file, "Checkstyle file", MAX_BYTES) for file in files if file.is_file()]
+    return [_version(), text, *(data.hex() for data in others)]
+
+
+def check(sources: dict[str, str], configuration: Path) -> dict[str, list[Issue]]:
+    """The findings in each file. A file that this Checkstyle cannot parse is left out."""
+    configuration = configuration.resolve()
+    try:
+        with tempfile.TemporaryDirectory(prefix="cardgrader-") as name:
+            folder = Path(name).resolve()
+            copies = {}
+            for number, (path, text) in enumerate(sources.items()):
+                copy = folder / str(number) / f"{safe_name(PurePosixPath(path).stem)}.java"
+                copy.parent.mkdir()
+                copy.write_bytes(text.encode())
+                copies[copy.parent.name] = (path, copy)
+            return _check_copies(copies, configuration, folder)
+    except (OSError, ElementTree.ParseError) as error:
+        raise GraderError(f"Checkstyle failed: {error}. Run the command again.") from error
+
+
+def _check_copies(
+    copies: dict[str, tuple[str, Path]], configuration: Path, folder: Path
+) -> dict[str, list[Issue]]:
+    report, properties = folder / "report.xml", folder / "checkstyle.properties"
+    # The names by which Eclipse, Gradle and IntelliJ let a configuration find its own folder.
+    home = configuration.parent.as_posix().encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
+    properties.write_text(f"config_loc=\\u{home}\nsamedir=\\u{home}\n", encoding="ascii")
+    options = ["-c", str(configuration), "-p", str(properties), "-f", "xml", "-o", str(report)]
+    while copies:
+        output = _run([*options, *(str(copy) for _, copy in copies.values())], configuration.parent)
+        failed = _UNPARSED.search(output)
+        if failed and copies.pop(Path(failed[1].strip()).parent.name, None):
+            continue
+        if not report.exists() or b"</checkstyle>" not in report.read_bytes():
+            causes = re.findall(r"(?m)^(?:Caused by: )?[\w.]+Exception[:;] *(.+)", output)
+            cause = printable(" ".join(causes[:1] + causes[1:][-1:]) or output.strip())[:400]
+            raise GraderError(
+                f"Checkstyle cannot run {configuration}: {cause.rstrip('.')}. "
+                f"Correct the file, or install the release it was written for ({_version()})."
+            )
+        found: dict[str, list[Issue]] = {path: [] for path, _ in copies.values()}
+        for file in ElementTree.parse(report).iter("file"):
+            path = copies[Path(file.get("name", "")).parent.name][0]
+            found[path] += [issue for error in file.iter("error") if (issue := _issue(error))]
+        # With haltOnException off, a file that it cannot parse is reported as a finding.
+        return {p: issues for p, issues in found.items() if all(i.check for i in issues)}
+    return {}
+
+
+def _issue(error: ElementTree.Element) -> Issue | None:
+    check_name = error.get("source", "").rpartition(".")[2].removesuffix("Check")
+    message = error.get("message", "")
+    if check_name in ("Checker", "TreeWalker"):
+        return Issue("checkstyle", 1, message)
+    if error.get("severity") not in ("warning", "error") or check_name in _ABOUT_OUR_COPY:
+        return None
+    if check_name == "MagicNumber" and "'-1'" in message:
+        return None
+    line = max(int(error.get("line", 1)), 1)
+    return Issue("checkstyle", line, f"{message} ({check_name})", check_name)
+
+
+@functools.cache
+def _version() -> str:
+    found = re.search(r"(?i)checkstyle version:? *(\S+)", _run(["--version"], Path()))
+    return f"this is {found[1] if found else 'an unknown release'}"
+
+
+def _not_installed() -> str:
+    return (
+        "The rubric names a Checkstyle configuration, but `checkstyle` is not installed. "
+        "Install it (`apt install checkstyle` or `brew install checkstyle`), "
+        "or remove `style.checkstyle` from the rubric."
+    )
+
+
+def _run(arguments: list[str], folder: Path) -> str:
+    """Its exit status is the number of findings, so only what it prints tells of a failure."""
+    command = shutil.which("checkstyle")
+    if not command:
+        raise GraderError(_not_installed())
+    try:
+        done = subprocess.run(
+            [command, *arguments],
+            cwd=folder,
+            env=os.environ | {"JAVA_TOOL_OPTIONS": _JAVA_OPTIONS},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=DEADLINE_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GraderError(f"Checkstyle did not finish: {error}. Check its installation.") from error
+    return re.sub(r"Picked up \w+: .*\n", "", done.stdout.decode(errors="replace"))

@@ -1,0 +1,60 @@
+"""Javadoc and docstrings: present, more than a stub, and true to the signature."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from grader.checks.style.source import Issue
+
+_PLACEHOLDER = re.compile(
+    r"\W*(todo|fixme|tbd|xxx|auto-generated|insert .{0,30}here|_summary_|_description_"
+    r"|(write|add|enter) (a |your )?(description|comment|docstring|javadoc|documentation)"
+    r"|(java)?doc(string|umentation)? (goes )?here|docstring for|lorem ipsum)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Doc:
+    """A comment's contents, whatever its markup."""
+
+    summary: str
+    parameters: dict[str, str] = field(default_factory=dict)
+    """Each name that it lists, with what it says of it."""
+    returns: str | None = None
+
+
+def is_stub(doc: Doc, name: str) -> bool:
+    """Whether it says nothing that the name does not."""
+    texts = [doc.summary, doc.returns or "", *doc.parameters.values()]
+    lines = [line for text in texts for line in text.split("\n") if not _PLACEHOLDER.match(line)]
+    words = re.findall(r"[^\W\d]\w*", " ".join(lines).casefold())
+    empty = {name.casefold(), "the", "a", "this", "method", "class", "function", "comment", "doc"}
+    said = [word for word in words if word not in empty]
+    # Counted in letters, because some languages put no spaces between words.
+    return len("".join(said).encode()) < 5
+
+
+def stub(name: str, line: int, noun: str) -> Issue:
+    message = f"The {noun} of `{name}` is only a stub. Say what it does, in a sentence."
+    return Issue("documentation", line, message)
+
+
+def mismatches(
+    doc: Doc, name: str, line: int, required: list[str], optional: list[str], noun: str
+) -> Iterator[Issue]:
+    """At most one finding: a renamed parameter is one slip, though it is both extra and missing."""
+    extra = [given for given in doc.parameters if given not in required + optional]
+    missing = [p for p in required if not re.search(r"\w", doc.parameters.get(p, ""))]
+    problems = []
+    if extra:
+        problems.append(f"lists {_quoted(extra)}, which it does not take")
+    if missing:
+        problems.append(f"does not describe {_quoted(missing)}")
+    if problems:
+        message = f"The {noun} of `{name}` {', and '.join(problems)}. Match it to the parameters."
+        yield Issue("doc_signature", line, message)
+
+
+def _quoted(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

@@ -1,0 +1,188 @@
+"""The Java rules for names, unused code and braces, and the list of all Java rules."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode
+
+from grader.checks.style import common, indentation, java_docs
+from grader.checks.style.java_source import code_only, modifiers, parameter_names
+from grader.checks.style.source import (
+    WORD,
+    Handout,
+    Issue,
+    Source,
+    first_line,
+    kind_of,
+    last_line,
+    name_line,
+    name_of,
+    parts,
+)
+from grader.games.base import Interface
+from grader.rubric.style import StyleSettings
+
+_CALLED_BY_JAVA = ("serialVersionUID", "readObject", "writeObject", "readResolve", "writeReplace")
+
+
+def check(
+    source: Source, original: str, interface: Interface, settings: StyleSettings
+) -> Iterator[Issue]:
+    """`original` still has its `main()`, whose uses count."""
+    yield from java_docs.check(source, Handout.of(interface))
+    yield from _names(source, interface)
+    yield from indentation.check(source)
+    yield from _missing_braces(source, settings)
+    yield from _brace_placement(source)
+    yield from common.long_lines(source, settings)
+    yield from _unused_imports(source, original)
+    yield from _unused_declarations(source, original)
+    yield from common.magic_numbers(source, settings, _names_numbers)
+    yield from common.long_methods(source, settings)
+
+
+def _names(source: Source, interface: Interface) -> Iterator[Issue]:
+    wrong: list[tuple[SgNode, str]] = []
+    for node in source.find("type"):
+        name = name_of(node)
+        # Some handouts dictate names such as jsmith_UnoPlayer.
+        dictated = name.endswith("_" + interface.class_suffix.lstrip("_"))
+        if not dictated and (name[:1].islower() or "_" in name):
+            wrong.append((node, "a type in UpperCamelCase"))
+    for node in source.find("method"):
+        if node.kind() == "method_declaration" and "@Override" not in modifiers(node):
+            name = name_of(node)
+            if not _is_camel(name) and name not in interface.decisions + interface.notifications:
+                wrong.append((node, "a method in lowerCamelCase"))
+    wrong += [(node, fix) for node in source.find("variable") if (fix := _variable_fix(node))]
+    seen = set(_CALLED_BY_JAVA)
+    for node, fix in wrong:
+        if (name := name_of(node)) not in seen:
+            seen.add(name)
+            yield Issue("naming", name_line(node), f"Rename `{name}`: Java names {fix}.")
+
+
+def _is_camel(name: str) -> bool:
+    # A leading underscore is some courses' mark for a field.
+    return not name.lstrip("_")[:1].isupper() and not re.search(r"_\D", name.lstrip("_"))
+
+
+def _variable_fix(variable: SgNode) -> str | None:
+    name, declaration = name_of(variable), variable.parent()
+    is_upper = name == name.upper()
+    if variable.kind() == "enum_constant":
+        return "an enum constant in UPPER_SNAKE_CASE" if name[:1].islower() else None
+    flags = modifiers(declaration) if variable.kind() == "variable_declarator" else set()
+    if declaration and {"static", "final"} <= flags and not is_upper:
+        # A static final list or logger is not a constant, and may be named either way.
+        held = declaration.field("type")
+        if held and re.fullmatch(r"[a-z]+|String", held.text()):
+            return "a constant in UPPER_SNAKE_CASE"
+    if is_upper and ("final" in flags or kind_of(declaration) == "constant_declaration"):
+        return None
+    if _is_camel(name):
+        return None
+    return "a variable in lowerCamelCase" + (", unless it is final" if is_upper else "")
+
+
+def _names_numbers(node: SgNode) -> bool:
+    if node.kind() == "method_declaration":
+        return name_of(node) == "hashCode"
+    if node.kind() not in ("field_declaration", "local_variable_declaration"):
+        return True
+    variable = parts(node)[-1]
+    is_table = kind_of(variable.field("value")) == "array_initializer"
+    is_final_field = node.kind() == "field_declaration" and "final" in modifiers(node)
+    return is_table or is_final_field or name_of(variable).isupper()
+
+
+def _unused_imports(source: Source, original: str) -> Iterator[Issue]:
+    code = re.sub(r"\bimport\s[\w$.\s*]+;", "", code_only(original))
+    links = re.findall(r"@(?:link|linkplain|see|throws|exception|value)\s+([^}\n]*)", original)
+    used = set(WORD.findall(" ".join([code, *links])))
+    for node in parts(source.root):
+        if node.kind() == "import_declaration" and "*" not in node.text():
+            name = WORD.findall(code_only(node.text()))[-1]
+            if name not in used:
+                yield Issue("unused_code", first_line(node), f"Remove the unused import `{name}`.")
+
+
+def _unused_declarations(source: Source, original: str) -> Iterator[Issue]:
+    """Private members and local variables whose name appears nowhere else in their scope."""
+
+    def words(text: str) -> Counter[str]:
+        return Counter(WORD.findall(code_only(text)))
+
+    def unused(node: SgNode, what: str, name: str) -> Issue:
+        message = f"The {what} `{name}` is never used. Remove it."
+        return Issue("unused_code", name_line(node), message)
+
+    in_file = words(original)
+    for method in source.find("method"):
+        name, flags = name_of(method), modifiers(method)
+        if "private" in flags and method.kind() == "method_declaration":
+            if in_file[name] == 1 and name not in _CALLED_BY_JAVA:
+                yield unused(method, "method", name)
+            # A method passed as `this::name` has to take what its interface gives it.
+            elif not re.search(rf"::\s*{re.escape(name)}\b", original):
+                in_method = words(method.text())
+                names = [p for p in parameter_names(method) if in_method[p] == 1]
+                yield from (unused(method, "parameter", p) for p in names)
+    in_block: dict[int, Counter[str]] = {}
+    for variable in source.find("variable"):
+        name, declaration = name_of(variable), variable.parent()
+        if declaration is None or name in ("_", "ignored", "unused", *_CALLED_BY_JAVA):
+            continue
+        if declaration.kind() == "field_declaration":
+            if "private" in modifiers(declaration) and in_file[name] == 1:
+                yield unused(variable, "field", name)
+        elif declaration.kind() == "local_variable_declaration":
+            scope = declaration.parent() or declaration
+            if scope.kind() == "switch_block_statement_group":
+                scope = scope.parent() or scope
+            if (start := scope.range().start.index) not in in_block:
+                in_block[start] = words(scope.text())
+            if in_block[start][name] == 1:
+                yield unused(variable, "variable", name)
+
+
+def _missing_braces(source: Source, settings: StyleSettings) -> Iterator[Issue]:
+    if settings.require_braces == "never":
+        return
+    for control in source.find("control"):
+        for role in ("consequence", "alternative", "body"):
+            body = control.field(role)
+            if body is None or body.kind() in ("block", ";"):
+                continue
+            if role == "alternative" and body.kind() == "if_statement":
+                continue
+            if settings.require_braces == "always" or source.starts_line(body):
+                keyword = "else" if role == "alternative" else WORD.findall(control.text()[:6])[0]
+                message = f"Put braces around the body of this `{keyword}`."
+                yield Issue("braces", first_line(body), message)
+
+
+def _brace_placement(source: Source) -> Iterator[Issue]:
+    """Types, methods and statements may each have their own habit, as they do in K&R style."""
+    habits: dict[str, list[tuple[bool, int]]] = defaultdict(list)
+    for block in source.find("block"):
+        owner, before = block.parent(), block.prev()
+        if not owner or not before or len(parts(block)) == 0:
+            continue
+        kind = owner.kind()
+        is_statement = kind.endswith(("_statement", "_clause")) or kind == "switch_expression"
+        if not (is_statement or kind.endswith("_declaration")):
+            continue
+        is_else = before.kind() == "else"
+        is_wrapped = not is_else and name_line(owner) != last_line(before)
+        # After a wrapped header, many styles move the brace down to set the body apart.
+        if not is_wrapped and first_line(block) != last_line(block):
+            group = "statements" if is_statement else "types"
+            group = "methods" if owner.field("parameters") and not is_statement else group
+            habits[group].append((source.starts_line(block), first_line(block)))
+    for group, braces in habits.items():
+        usual = Counter(own_line for own_line, _ in braces).most_common(1)[0][0]
+        where = "on a line of its own" if usual else "at the end of the line"
+        message = f"Your other {group} have their opening brace {where}. Keep to one style."
+        yield from (Issue("braces", line, message) for own, line in braces if own != usual)

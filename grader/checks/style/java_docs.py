@@ -1,0 +1,129 @@
+"""Which Java declarations need Javadoc, and what it must say."""
+
+import re
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode
+
+from grader.checks.style import docs
+from grader.checks.style.java_source import modifiers, parameter_names
+from grader.checks.style.source import (
+    COMMENTS,
+    Handout,
+    Issue,
+    Source,
+    kind_of,
+    name_line,
+    name_of,
+    parts,
+)
+
+_BLOCK_TAG = re.compile(r"(?:^|(?<=\s))@(?=[a-zA-Z]+\b)")
+
+
+def check(source: Source, handout: Handout) -> Iterator[Issue]:
+    for node in source.find("type") + source.find("method"):
+        if not _is_local(node):
+            yield from _check_declaration(source, node, handout)
+
+
+def _check_declaration(source: Source, node: SgNode, handout: Handout) -> Iterator[Issue]:
+    name, line, flags = name_of(node), name_line(node), modifiers(node)
+    overrides = "@Override" in flags or name in handout.methods
+    is_api = "public" in flags or name in handout.methods or kind_of(node.parent()) == "program"
+    needed = _needs_comment(node, handout)
+    comments = _comments_above(source, node)
+    javadoc = _javadoc(comments)
+    if javadoc is None:
+        if needed and (is_api or docs.is_stub(docs.Doc("\n".join(comments)), name)):
+            fix = "Write its comment as /** ... */." if comments else "Say what it does."
+            yield Issue("documentation", line, f"`{name}` has no Javadoc. {fix}")
+        return
+    if "@inheritDoc" in javadoc and overrides:
+        doc = _parse(javadoc)
+        yield from docs.mismatches(doc, name, line, [], parameter_names(node), "Javadoc")
+        return
+    doc = _parse(javadoc.replace("{@inheritDoc}", ""))
+    if docs.is_stub(doc, name):
+        if needed:
+            yield docs.stub(name, line, "Javadoc")
+    elif node.kind() in ("method_declaration", "constructor_declaration"):
+        # The javadoc tool fills in an override's tags, and a helper may make do with a sentence.
+        yield from _check_tags(node, doc, bool(doc.parameters) or (is_api and not overrides))
+
+
+def _check_tags(method: SgNode, doc: docs.Doc, in_full: bool) -> Iterator[Issue]:
+    name, line, names = name_of(method), name_line(method), parameter_names(method)
+    in_prose = not doc.parameters and set(names) <= set(re.findall(r"\w+", doc.summary))
+    required = names if in_full and not in_prose else []
+    yield from docs.mismatches(doc, name, line, required, names, "Javadoc")
+    if kind_of(method.field("type")) in ("", "void_type"):
+        if doc.returns is not None:
+            yield Issue("doc_signature", line, f"`{name}` returns nothing. Remove its @return.")
+    elif doc.returns == "" or (
+        doc.returns is None
+        and in_full
+        and names
+        and not re.search(r"\b(return|get)s?\b", doc.summary, re.IGNORECASE)
+    ):
+        yield Issue("doc_signature", line, f"Say what `{name}` returns, after @return.")
+
+
+def _needs_comment(node: SgNode, handout: Handout) -> bool:
+    flags, body = modifiers(node), node.field("body")
+    if name_of(node) in handout.methods or kind_of(node.parent()) == "program":
+        return True
+    if "@Override" in flags:
+        return False
+    if node.kind() == "constructor_declaration":
+        return "public" in flags and bool(parameter_names(node))
+    if node.kind() != "method_declaration":
+        return "public" in flags or node.kind() == "class_declaration"
+    statements = parts(body)
+    is_one_step = len(statements) == 1 and statements[0].text().count(";") == 1
+    is_accessor = re.match("(get|set|is)[A-Z]", name_of(node))
+    return not (is_one_step and (is_accessor or "public" not in flags))
+
+
+def _is_local(node: SgNode) -> bool:
+    """Inside a method, an anonymous class or an enum constant."""
+    hidden = ("block", "constructor_body", "object_creation_expression", "enum_constant")
+    return any(above.kind() in hidden for above in node.ancestors())
+
+
+def _comments_above(source: Source, node: SgNode) -> list[str]:
+    """Nearest first, with any that stand between an annotation and the name."""
+    name = (node.field("name") or node).range().start.index
+    header = [c for child in node.children() for c in (child, *child.children())]
+    found = [c.text() for c in header if c.kind() in COMMENTS and c.range().start.index < name]
+    above = node.prev()
+    while above and above.kind() in COMMENTS:
+        if source.starts_line(above) or above.text().startswith("/**"):
+            found.append(above.text())
+        above = above.prev()
+    # Many courses put the class's comment at the top of the file, above the imports.
+    if _javadoc(found) is None and kind_of(above) in ("import_declaration", "package_declaration"):
+        top = [c for c in source.root.children() if c.range().start.index < name]
+        found += [c.text() for c in top if c.kind() in COMMENTS]
+    return found
+
+
+def _javadoc(comments: list[str]) -> str | None:
+    """The text of the nearest documentation comment, classic or Markdown."""
+    for comment in comments:
+        if comment.startswith("/**"):
+            return re.sub(r"(?m)^[ \t]*\*+", "", comment[2:-2])
+        if comment.startswith("///"):
+            return "\n".join(c[3:] for c in reversed(comments) if c.startswith("///"))
+    return None
+
+
+def _parse(javadoc: str) -> docs.Doc:
+    summary, *tags = _BLOCK_TAG.split(javadoc)
+    doc = docs.Doc(summary)
+    for tag in tags:
+        if found := re.match(r"param:?\s+([\w$]+)(.*)", tag, re.DOTALL):
+            doc.parameters[found[1]] = found[2].strip()
+        elif found := re.match(r"returns?\b(.*)", tag, re.DOTALL):
+            doc.returns = found[1].strip()
+    return doc

@@ -1,0 +1,172 @@
+"""The Python rules. Names, imports and variables are Ruff's part; see `ruff.py`."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode
+
+from grader.checks.style import common, docs, indentation
+from grader.checks.style.source import (
+    Handout,
+    Issue,
+    Source,
+    first_line,
+    kind_of,
+    name_of,
+    parts,
+    span,
+)
+from grader.rubric.style import StyleSettings
+
+_SECTION = re.compile(r"(args|arguments|params|parameters|keyword args|other parameters):?", re.I)
+_ENTRY = re.compile(r"(?:[-*] +)?`?\**(\w+(?:, *\**\w+)*)`? *(?:\(.*?\))? *(?::|--?|$)(.*)")
+_FIELD = re.compile(r"^\s*[:@]param +(?:[^:\n]* )?[\\*]*(\w+) *:(.*(?:\n(?!\s*[:@]).*)?)", re.M)
+
+
+def read(text: str, handout: Handout) -> Source:
+    source = Source(text, "python")
+    for main in source.find("main"):
+        source.ungraded.update(span(_with_decorators(main)))
+    for method in source.find("method"):
+        if name_of(method) in handout.notifications and all(map(_does_nothing, _body(method))):
+            source.ungraded.update(span(_with_decorators(method)))
+    for error in source.errors:
+        around = (node for node in error.ancestors() if node.kind() == "function_definition")
+        source.unparsed.update(span(next(around, error)))
+    return source
+
+
+def check(
+    source: Source, words: Counter[str], handout: Handout, settings: StyleSettings
+) -> Iterator[Issue]:
+    """`words` counts every word of the whole program."""
+    for node in source.find("type") + source.find("method"):
+        yield from _docstring(source, node, handout)
+        name = name_of(node)
+        if name.startswith("_") and words[name] == 1 and not _is_called_by_python(node):
+            yield Issue("unused_code", first_line(node), f"`{name}` is never used. Remove it.")
+    yield from indentation.check(source)
+    yield from common.long_lines(source, settings)
+    yield from common.magic_numbers(source, settings, _names_numbers)
+    yield from common.long_methods(source, settings)
+
+
+def _with_decorators(node: SgNode) -> SgNode:
+    parent = node.parent()
+    return parent if parent and parent.kind() == "decorated_definition" else node
+
+
+def _decorators(node: SgNode) -> str:
+    return " ".join(p.text() for p in parts(_with_decorators(node)) if p.kind() == "decorator")
+
+
+def _body(node: SgNode) -> list[SgNode]:
+    return parts(node.field("body"))
+
+
+def _is_called_by_python(node: SgNode) -> bool:
+    return name_of(node).endswith("_") or bool(_decorators(node))
+
+
+def _does_nothing(statement: SgNode) -> bool:
+    idle = r"pass|\.\.\.|return( None)?|del [\w, ]+"
+    return _string(statement) is not None or bool(re.fullmatch(idle, statement.text()))
+
+
+def _string(statement: SgNode) -> str | None:
+    """The contents of a statement that is only a string."""
+    string = statement.child(0) if statement.kind() == "expression_statement" else statement
+    if string is None or string.kind() not in ("string", "concatenated_string"):
+        return None
+    return string.text().lstrip("rRuU").strip("\"'")
+
+
+def _names_numbers(node: SgNode) -> bool:
+    target = node.field("left")
+    if target is None or target.text().rpartition(".")[2].isupper():
+        return True
+    is_table = kind_of(node.field("right")) in ("dictionary", "list", "tuple", "set")
+    return is_table or all(above.kind() != "function_definition" for above in node.ancestors())
+
+
+def _docstring(source: Source, node: SgNode, handout: Handout) -> Iterator[Issue]:
+    if any(above.kind() == "function_definition" for above in node.ancestors()):
+        return
+    name, line, body = name_of(node), first_line(node), _body(node)
+    text = _string(body[0]) if body else None
+    needed = _needs_docstring(source, node, handout)
+    if text is None:
+        if needed:
+            message = f"`{name}` has no docstring. Say what it does, in a string on its first line."
+            yield Issue("documentation", line, message)
+        return
+    doc = _parse(text)
+    if docs.is_stub(doc, name):
+        if needed:
+            yield docs.stub(name, line, "docstring")
+    elif doc.parameters and node.kind() == "function_definition":
+        # A sentence is enough (PEP 257), but a list of parameters has to be the right one.
+        found = [re.match(r"(\**)(\w+)", p.text()) for p in parts(node.field("parameters"))]
+        names = [match[2] for match in found if match]
+        required = [m[2] for m in found if m and not m[1] and m[2] not in ("self", "cls")]
+        if any(match and match[1] == "**" for match in found):
+            names += doc.parameters
+        required = [parameter for parameter in required if not parameter.startswith("_")]
+        yield from docs.mismatches(doc, name, line, required, names, "docstring")
+
+
+def _needs_docstring(source: Source, node: SgNode, handout: Handout) -> bool:
+    name = name_of(node)
+    if name in handout.methods:
+        return True
+    if name.endswith("__") or re.search(r"override|overload|\.setter|\.deleter", _decorators(node)):
+        return False
+    body = _body(node)
+    if node.kind() == "class_definition":
+        # The module's docstring may speak for its only class.
+        top = parts(source.root)[0]
+        about = _string(top)
+        spoken_for = about and not docs.is_stub(docs.Doc(about), name)
+        return not name.startswith("_") and not (spoken_for and len(source.find("type")) == 1)
+    is_one_step = len(body) == 1 and not body[0].has(kind="block")
+    if not name.startswith("_"):
+        return not (is_one_step and "property" in _decorators(node))
+    neighbors = (first_line(_with_decorators(node)) - 1, first_line(node) + 1)
+    beside = [source.lines[line].lstrip() for line in neighbors if line < len(source.lines)]
+    return not is_one_step and not any(line.startswith("#") for line in beside)
+
+
+def _parse(text: str) -> docs.Doc:
+    """Reads the Google, NumPy, Sphinx and Epydoc ways of listing parameters."""
+    first, _, rest = text.partition("\n")
+    lines = [first.strip(), *textwrap.dedent(rest.expandtabs(4)).split("\n")]
+    doc = docs.Doc("", {found[1]: found[2] for found in _FIELD.finditer(text)})
+    prose: list[str] = []
+    heading: int | None = None
+    entries: int | None = None
+    names: list[str] = []
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        content, indent = line.strip(), len(line) - len(line.lstrip())
+        if not content.strip("-="):
+            continue
+        if _SECTION.fullmatch(content):
+            heading, entries, names = indent, None, []
+            continue
+        if heading is not None:
+            entries = indent if entries is None else entries
+            is_heading = following.strip().startswith("---") or (
+                indent <= heading and re.match(r"[A-Z][\w ]*:", content)
+            )
+            if indent < entries or is_heading:
+                heading = None
+            elif indent == entries and (entry := _ENTRY.fullmatch(content)):
+                names = [name for name in re.findall(r"\w+", entry[1]) if name != "None"]
+                doc.parameters |= dict.fromkeys(names, entry[2])
+            else:
+                doc.parameters |= {name: doc.parameters[name] + content for name in names}
+        if heading is None and not re.fullmatch(r"(Returns|Raises):?|[:@]\w+[ \w]*:", content):
+            prose.append(content)
+    doc.summary = "\n".join(prose)
+    return doc

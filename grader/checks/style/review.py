@@ -1,0 +1,156 @@
+"""Runs a language's rules over a program, and prices what they find."""
+
+import re
+from collections import Counter, defaultdict
+
+from grader.checks.style import checkstyle, java, java_source, python, ruff
+from grader.checks.style.source import (
+    MAX_CHARACTERS,
+    WORD,
+    Handout,
+    Issue,
+    Source,
+    TooBig,
+    check_size,
+)
+from grader.games.base import Interface
+from grader.results import StyleFinding, StyleReview
+from grader.rubric.style import Cost, StyleSettings
+from grader.submission import Language
+
+MAX_LISTED = 50
+"""Findings of one habit that are listed beyond those that cost something."""
+
+# Checkstyle's checks that repeat a rule of ours, so that one slip is not charged twice.
+_SAME_AS = {
+    "documentation": "MissingJavadoc",
+    "doc_signature": "JavadocMethod",
+    "naming": "Name$",
+    "indentation": "Indentation|OneStatementPerLine",
+    "braces": "NeedBraces|LeftCurly",
+    "line_length": "LineLength",
+    "unused_code": "Unused",
+    "magic_number": "MagicNumber",
+    "long_method": "MethodLength",
+}
+
+
+def review_style(
+    sources: dict[str, str], language: Language, interface: Interface, settings: StyleSettings
+) -> StyleReview:
+    """Mark a program's files, given as the student wrote them."""
+    texts = {path: _normalize(sources[path]) for path in sorted(sources)}
+    parsed, unread = _read(texts, language, Handout.of(interface))
+    notes = [
+        f"Part of {path} uses syntax that the style checker cannot read. That part cost nothing."
+        for path, source in parsed.items()
+        if source.unparsed - source.ungraded
+    ]
+    issues = _built_in(parsed, texts, language, interface, settings)
+    if language == "java" and settings.checkstyle and parsed:
+        theirs = checkstyle.check({path: texts[path] for path in parsed}, settings.checkstyle)
+        for path, source in parsed.items():
+            if path in theirs:
+                ours = [i for i in issues[path] if getattr(settings.rules, i.rule).cap]
+                ours = [] if settings.checkstyle_only else ours
+                issues[path] = _combine(ours, theirs[path], source)
+            else:
+                notes.append(
+                    f"The installed Checkstyle cannot parse {path}, "
+                    "so only the built-in rules were applied to it."
+                )
+    findings = unread + _price(issues, settings, notes)
+    left = 1.0
+    for finding in findings:
+        finding.cost = round(min(finding.cost, left), 6)
+        left -= finding.cost
+    findings.sort(key=lambda finding: (finding.file, finding.line))
+    return StyleReview(fraction=max(round(left, 6), 0), findings=findings, notes=notes)
+
+
+def _normalize(text: str) -> str:
+    text = text.encode(errors="replace").decode().removeprefix("\ufeff")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _read(
+    texts: dict[str, str], language: Language, handout: Handout
+) -> tuple[dict[str, Source], list[StyleFinding]]:
+    """The files within the limits, and a finding for each of the others."""
+    read = java_source.read if language == "java" else python.read
+    sources, unread = {}, []
+    room = MAX_CHARACTERS
+    for path in sorted(texts, key=lambda path: len(texts[path])):
+        try:
+            check_size(texts[path], room)
+            room -= len(texts[path])
+            sources[path] = read(texts[path], handout)
+        except TooBig as reason:
+            message = f"This file cannot earn style marks, because {reason}. Make it smaller."
+            unread.append(
+                StyleFinding(rule="size", file=path, line=1, message=message, cost=1 / len(texts))
+            )
+    return dict(sorted(sources.items())), unread
+
+
+def _built_in(
+    sources: dict[str, Source],
+    texts: dict[str, str],
+    language: Language,
+    interface: Interface,
+    settings: StyleSettings,
+) -> dict[str, list[Issue]]:
+    if language == "java":
+        found = {p: [*java.check(s, texts[p], interface, settings)] for p, s in sources.items()}
+    else:
+        words = Counter(word for text in texts.values() for word in WORD.findall(text))
+        handout = Handout.of(interface)
+        found = {p: [*python.check(s, words, handout, settings)] for p, s in sources.items()}
+        for path, issues in ruff.check(sources, interface).items():
+            found[path] += issues
+    return {path: [i for i in found[path] if sources[path].trusts(i.line)] for path in found}
+
+
+def _combine(ours: list[Issue], theirs: list[Issue], source: Source) -> list[Issue]:
+    charged = {(issue.line, issue.rule) for issue in ours}
+    # Checkstyle puts a missing comment on the annotation's line, above the name.
+    charged |= {(line - 1, rule) for line, rule in charged if rule == "documentation"}
+
+    def repeats(issue: Issue) -> bool:
+        rules = (rule for rule, checks in _SAME_AS.items() if re.search(checks, issue.check))
+        return any((issue.line, rule) in charged for rule in rules)
+
+    return ours + [i for i in theirs if i.line not in source.ungraded and not repeats(i)]
+
+
+def _price(
+    issues: dict[str, list[Issue]], settings: StyleSettings, notes: list[str]
+) -> list[StyleFinding]:
+    findings = []
+    spent: dict[str, float] = defaultdict(float)
+    free: Counter[str] = Counter()
+    for path, found in issues.items():
+        for issue in sorted(set(found), key=lambda issue: (issue.line, issue)):
+            price: Cost = getattr(settings.rules, issue.rule)
+            if not price.cap:
+                continue
+            habit = issue.check or issue.rule
+            cost = min(price.each, price.cap - spent[habit])
+            spent[habit] += cost
+            free[habit] += not cost
+            if free[habit] <= MAX_LISTED:
+                findings.append(
+                    StyleFinding(
+                        rule=issue.rule,
+                        file=path,
+                        line=issue.line,
+                        message=issue.message,
+                        cost=cost / 100,
+                    )
+                )
+    notes += [
+        f"{number - MAX_LISTED:,} more `{habit}` findings are not listed, and cost nothing."
+        for habit, number in free.items()
+        if number > MAX_LISTED
+    ]
+    return findings

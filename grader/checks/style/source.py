@@ -1,0 +1,143 @@
+"""A parsed file, and what the rules of both languages share."""
+
+import functools
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import yaml
+from ast_grep_py import SgNode, SgRoot
+
+from grader import assets
+from grader.games.base import Interface
+from grader.submission import Language
+
+MAX_CHARACTERS = 300_000
+MAX_LINE = 20_000
+MAX_DEPTH = 500
+
+RULE_FILES = assets.RUBRICS / "style"
+COMMENTS = ("comment", "line_comment", "block_comment")
+WORD = re.compile(r"[\w$]+")
+
+
+class TooBig(Exception):
+    """A file past the limits. The message says which."""
+
+
+class Issue(NamedTuple):
+    """A finding in one file, not yet priced."""
+
+    rule: str
+    line: int
+    message: str
+    check: str = ""
+    """For Checkstyle, the check that found it."""
+
+
+@dataclass(frozen=True)
+class Handout:
+    """The method names that the assignment dictates, in both spellings."""
+
+    methods: frozenset[str]
+    notifications: frozenset[str]
+
+    @classmethod
+    def of(cls, interface: Interface) -> "Handout":
+        def spellings(names: tuple[str, ...]) -> frozenset[str]:
+            return frozenset(names) | {re.sub("(?=[A-Z])", "_", name).lower() for name in names}
+
+        notifications = spellings(interface.notifications)
+        return cls(spellings(interface.decisions) | notifications, notifications)
+
+
+class Source:
+    """One file. Lines count from 1."""
+
+    def __init__(self, text: str, language: Language) -> None:
+        self.language = language
+        self.lines = ["", *text.split("\n")]
+        self.root = SgRoot(text, language).root()
+        self.errors = _parse_errors(self.root)
+        self.ungraded: set[int] = set()
+        """The lines of `main()` and of empty notification methods."""
+        self.unparsed: set[int] = set()
+        """Lines near syntax that the parser does not know, where its tree cannot be trusted."""
+
+    def find(self, query: str) -> list[SgNode]:
+        """The matches of a rule in `rubrics/style`, in the lines that are graded."""
+        found = self.root.find_all({"rule": _queries(self.language)[query]})
+        return [node for node in found if self.trusts(first_line(node))]
+
+    def trusts(self, line: int) -> bool:
+        return line not in self.ungraded and line not in self.unparsed
+
+    def starts_line(self, node: SgNode) -> bool:
+        start = node.range().start
+        return not self.lines[start.line + 1][: start.column].strip()
+
+    def margin(self, line: int) -> str:
+        text = self.lines[line]
+        return text[: len(text) - len(text.lstrip(" \t"))]
+
+
+def check_size(text: str, room: int) -> None:
+    """`room` is what the program's earlier files left of MAX_CHARACTERS."""
+    if len(text) > room:
+        raise TooBig(f"it takes the program past {MAX_CHARACTERS:,} characters")
+    if max(map(len, text.split("\n"))) > MAX_LINE:
+        raise TooBig(f"it has a line of over {MAX_LINE:,} characters")
+
+
+def first_line(node: SgNode) -> int:
+    return node.range().start.line + 1
+
+
+def last_line(node: SgNode) -> int:
+    return node.range().end.line + 1
+
+
+def span(node: SgNode) -> range:
+    return range(first_line(node), last_line(node) + 1)
+
+
+def name_of(node: SgNode) -> str:
+    name = node.field("name")
+    return name.text() if name else ""
+
+
+def name_line(node: SgNode) -> int:
+    """Where a declaration's name is, below any annotations."""
+    return first_line(node.field("name") or node)
+
+
+def kind_of(node: SgNode | None) -> str:
+    return node.kind() if node else ""
+
+
+def parts(node: SgNode | None) -> list[SgNode]:
+    """The children that are neither punctuation nor comments."""
+    children = node.children() if node else []
+    return [child for child in children if child.is_named() and child.kind() not in COMMENTS]
+
+
+@functools.cache
+def _queries(language: Language) -> Any:
+    return yaml.safe_load((RULE_FILES / f"{language}.yaml").read_text(encoding="utf-8"))
+
+
+def _parse_errors(root: SgNode) -> list[SgNode]:
+    """What the parser skipped or made up. The same walk enforces MAX_DEPTH."""
+    errors = []
+    level = root.children()
+    for _ in range(MAX_DEPTH):
+        below: list[SgNode] = []
+        for node in level:
+            children = node.children()
+            below += children
+            if node.kind() == "ERROR" or not (children or node.text()):
+                errors.append(node)
+        level = below
+    if level:
+        raise TooBig(f"its code is nested over {MAX_DEPTH} levels deep")
+    return [root] if root.kind() == "ERROR" else errors

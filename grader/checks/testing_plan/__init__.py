@@ -1,0 +1,38 @@
+"""A provisional mark for a testing plan. `docs/style.md` says how it is estimated."""
+
+from grader.checks.testing_plan.estimate import weigh
+from grader.checks.testing_plan.reading import Unreadable, read
+from grader.checks.testing_plan.template import TEMPLATE
+from grader.results import PlanReview
+from grader.submission import Document
+from grader.text import count
+
+__all__ = ["TEMPLATE", "review_plan"]
+
+MAX_SHOWN = 50_000
+
+
+def review_plan(document: Document | None, template: str = TEMPLATE) -> PlanReview:
+    """Estimate a plan's mark. What it shares with `template` earns nothing."""
+    if document is None:
+        note = "No testing plan was found. Hand in testing.txt, testing.docx or testing.pdf."
+        return PlanReview(fraction=0, notes=[note])
+    try:
+        text, pictures = read(document)
+    except Unreadable as reason:
+        note = (
+            f"{document.name} could not be read, because {reason}. "
+            "The instructor will mark it. Plain text, as testing.txt, always works."
+        )
+        return PlanReview(fraction=0, file=document.name, notes=[note], unreadable=True)
+    evidence = weigh(text, template)
+    review = PlanReview(
+        fraction=evidence.fraction, file=document.name, text=text[:MAX_SHOWN], notes=evidence.notes
+    )
+    if pictures and review.fraction < 1:
+        review.unreadable = not evidence.words
+        note = f"It holds {count(pictures, 'picture')}, which only the instructor can read."
+        review.notes = [note] if review.unreadable else [*review.notes, note]
+    if len(text) > MAX_SHOWN:
+        review.notes.append(f"Only its first {MAX_SHOWN:,} characters are shown.")
+    return review

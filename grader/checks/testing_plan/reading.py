@@ -1,0 +1,82 @@
+"""Gets the text out of a document, whose contents and not its name say what it is."""
+
+import json
+import re
+import subprocess
+import sys
+import unicodedata
+from typing import NamedTuple
+
+from grader.checks.testing_plan import extract
+from grader.errors import GraderError
+from grader.submission import Document
+from grader.text import decode
+
+MAX_BYTES = 30 * 1024**2
+DEADLINE_SECONDS = 20.0
+
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffd]")
+
+
+class Unreadable(Exception):
+    """The message completes "It could not be read, because ..."."""
+
+
+class Contents(NamedTuple):
+    text: str
+    pictures: int = 0
+
+
+def read(document: Document) -> Contents:
+    data = document.data
+    if len(data) > MAX_BYTES:
+        raise Unreadable(f"it is over {MAX_BYTES // 1024**2} MB")
+    if data.startswith(b"PK\x03\x04"):
+        text, pictures = _in_child("docx", data)
+    elif b"%PDF-" in data[:1024]:
+        text, pictures = _in_child("pdf", data)
+    elif data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Unreadable("it is in Word's old format, or is protected by a password")
+    elif data.startswith(b"{\\rtf"):
+        text, pictures = _from_rtf(data), data.count(b"\\pict")
+    elif data.strip() and document.name.lower().endswith((".pdf", ".docx")):
+        raise Unreadable("it is damaged, or is not the kind of file that its name says")
+    else:
+        text, pictures = decode(data).text, 0
+    text = text[: extract.MAX_CHARACTERS]
+    if len(_CONTROLS.findall(text)) > max(len(text) // 20, 2):
+        raise Unreadable("it does not hold text")
+    # NFKC undoes a pdf's ligatures and a word processor's no-break spaces.
+    return Contents(unicodedata.normalize("NFKC", _CONTROLS.sub("", text)), pictures)
+
+
+def _from_rtf(data: bytes) -> str:
+    """The words of a file from TextEdit or WordPad, which save RTF even under a .txt name."""
+    text = data[: 4 * extract.MAX_CHARACTERS].decode("cp1252", "ignore")
+    text = re.sub(r"\{\\(\*|fonttbl|colortbl|pict)([^{}]|\{[^{}]*\})*\}", "", text)
+    text = re.sub(r"\\\r?\n", r"\\par ", text).replace("\r", "").replace("\n", "")
+    text = re.sub(r"\\'([0-9a-f]{2})", lambda m: bytes.fromhex(m[1]).decode("latin-1"), text)
+    text = re.sub(r"\\(par|line|row)\b ?", "\n", text)
+    return re.sub(r"\\[a-z]+-?\d* ?|[{}]", "", text)
+
+
+def _in_child(kind: str, data: bytes) -> Contents:
+    try:
+        done = subprocess.run(
+            [sys.executable, extract.__file__, kind],
+            input=data,
+            capture_output=True,
+            timeout=DEADLINE_SECONDS,
+        )
+        answer = json.loads(done.stdout)
+    except (subprocess.TimeoutExpired, ValueError) as error:
+        raise Unreadable("it takes too much time or memory to open") from error
+    except OSError as error:
+        raise GraderError(
+            f"Cannot start Python to read a testing plan: {error.strerror}. Run the command again."
+        ) from error
+    if "missing" in answer:
+        raise GraderError(f"Cannot read {kind} files: {answer['missing']}. Reinstall cardgrader.")
+    if "problem" in answer:
+        raise Unreadable(answer["problem"])
+    return Contents(answer["text"], answer["pictures"])
