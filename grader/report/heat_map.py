@@ -1,0 +1,85 @@
+"""The head-to-head map: a table of figures for a small class, a picture for a large one."""
+
+import base64
+import struct
+import zlib
+from dataclasses import dataclass
+
+from grader.results import Tournament
+
+LARGEST_TABLE = 40
+# Orange to blue survives color blindness, and every shade is light enough for dark text.
+SHADES = ("e8853a", "f2a869", "f8c99c", "fbe5cf", "f2f1ed", "d8e7f4", "b0d0ea", "83b5de", "589bd1")
+_NO_GAMES = "ffffff"
+# Most pairs of legal players are close to even, so the shades are finest there.
+_LEADS = (0.02, 0.06, 0.15, 0.30)
+LEGEND = (
+    "under 20%",
+    "20-35%",
+    "35-44%",
+    "44-48%",
+    "48-52%",
+    "52-56%",
+    "56-65%",
+    "65-80%",
+    "over 80%",
+)
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    teams: list[str]
+    """In order of standing."""
+    wins: list[list[int]]
+    """`[row][column]` is how often the row's team beat the column's."""
+
+    @property
+    def fits_a_table(self) -> bool:
+        return len(self.teams) <= LARGEST_TABLE
+
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        return list(zip(SHADES, LEGEND, strict=True))
+
+    def share(self, row: int, column: int) -> float | None:
+        """The row's share of the pair's games that had a winner."""
+        decided = self.wins[row][column] + self.wins[column][row]
+        return self.wins[row][column] / decided if decided else None
+
+    def shade(self, row: int, column: int) -> int:
+        """A place in SHADES, or one past them where the pair has no result."""
+        share = self.share(row, column)
+        if share is None:
+            return len(SHADES)
+        steps = sum(round(abs(share - 0.5), 9) > lead for lead in _LEADS)
+        return len(_LEADS) + (steps if share > 0.5 else -steps)
+
+    def picture(self) -> str:
+        """A `data:` address of a PNG with one pixel for each pair."""
+        size = len(self.teams)
+        no_filter = b"\0"
+        pixels = b"".join(
+            no_filter + bytes(self.shade(row, column) for column in range(size))
+            for row in range(size)
+        )
+        eight_bit_palette = bytes([8, 3, 0, 0, 0])
+        chunks = (
+            b"IHDR" + struct.pack(">II", size, size) + eight_bit_palette,
+            b"PLTE" + bytes.fromhex("".join(SHADES) + _NO_GAMES),
+            b"IDAT" + zlib.compress(pixels),
+            b"IEND",
+        )
+        png = b"\x89PNG\r\n\x1a\n" + b"".join(
+            struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+            for chunk in chunks
+        )
+        return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+
+
+def heat_map(tournament: Tournament) -> HeatMap | None:
+    wins = tournament.head_to_head
+    paired = {*wins, *(loser for losers in wins.values() for loser in losers)}
+    teams = [standing.team for standing in tournament.standings if standing.team in paired]
+    if len(teams) < 2:
+        return None
+    return HeatMap(teams, [[wins.get(a, {}).get(b, 0) for b in teams] for a in teams])

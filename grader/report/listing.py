@@ -1,0 +1,92 @@
+"""Students' source as numbered, colored lines."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+from pygments.lexers.jvm import JavaLexer
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, String
+
+from grader.text import printable
+
+LONGEST_LINE = 1_000
+LONGEST_WHOLE_FILE = 2_000
+"""In lines. Of a longer file, only the start and the marked lines are shown."""
+LONGEST_COLORED = 100_000
+# Pygments takes quadratic time over a long run of words, such as an essay saved as `.java`.
+_LONGEST_WORD_RUN = 2_000
+_WORD_RUN = re.compile(r"[\w\s.,?\[\]$<>]+")
+_CSS_CLASSES = (
+    (Comment, "c"),
+    (String.Doc, "c"),
+    (String, "s"),
+    (Keyword, "k"),
+    (Number, "n"),
+    (Name.Function, "f"),
+    (Name.Class, "f"),
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    html: Markup
+    skipped: int = 0
+    """How many lines are left out just before this one."""
+
+
+def find_source(sources: Mapping[str, str], file: str) -> str | None:
+    """The path in `sources` that a trace means. A Java trace gives only the file's name."""
+    if file in sources:
+        return file
+    found = [path for path in sources if f"/{path}".endswith(f"/{file}")]
+    return found[0] if len(found) == 1 else None
+
+
+def excerpt(path: str, text: str, line: int, context: int = 2) -> list[Line]:
+    """One line and its neighbors, or nothing if the file has no such line."""
+    lines = _colored_lines(path, text)
+    if not 1 <= line <= len(lines):
+        return []
+    numbers = range(max(line - context, 1), min(line + context, len(lines)) + 1)
+    return [Line(number, lines[number - 1]) for number in numbers]
+
+
+def whole_file(path: str, text: str, marked: Iterable[int] = ()) -> list[Line]:
+    lines = _colored_lines(path, text)
+    wanted = {*range(1, LONGEST_WHOLE_FILE + 1), *marked, len(lines)}
+    numbers = sorted(number for number in wanted if 1 <= number <= len(lines))
+    return [
+        Line(number, lines[number - 1], skipped=number - previous - 1)
+        for previous, number in zip([0, *numbers], numbers, strict=False)
+    ]
+
+
+@lru_cache(maxsize=128)
+def _colored_lines(path: str, text: str) -> list[Markup]:
+    text = printable(text.replace("\r\n", "\n")).removesuffix("\n")
+    text = "\n".join(
+        line if len(line) <= LONGEST_LINE else f"{line[:LONGEST_LINE]}…"
+        for line in text.split("\n")
+    )
+    lines: list[list[str]] = [[]]
+    for css_class, token in _tokens(path, text):
+        for place, piece in enumerate(token.split("\n")):
+            if place:
+                lines.append([])
+            html = escape(piece)
+            lines[-1].append(f'<i class="{css_class}">{html}</i>' if css_class and piece else html)
+    return [Markup("".join(pieces)) for pieces in lines]
+
+
+def _tokens(path: str, text: str) -> Iterator[tuple[str, str]]:
+    longest_run = max(map(len, _WORD_RUN.findall(text)), default=0)
+    if len(text) > LONGEST_COLORED or longest_run > _LONGEST_WORD_RUN:
+        yield "", text
+        return
+    lexer = PythonLexer if path.lower().endswith(".py") else JavaLexer
+    for kind, token in lexer(stripnl=False, ensurenl=False).get_tokens(text):
+        yield next((css for parent, css in _CSS_CLASSES if kind in parent), ""), token

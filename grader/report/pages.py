@@ -1,0 +1,61 @@
+"""Writes a run's private pages: the instructor's, and one for each team."""
+
+from functools import cache
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.files import write_atomically
+from grader.games import load_game
+from grader.games.base import Face
+from grader.report import class_view, similarity_view, standings, team_view
+from grader.report.heat_map import heat_map
+from grader.report.layout import TEAMS_FOLDER, page_name, render, was_generated
+from grader.results import Run, Team
+
+
+def write_pages(run: Run, folder: Path) -> None:
+    """Write index.html, testing-plans.html, similarity.html and `teams/<name>.html`."""
+    _remove_former_teams(run, folder / TEAMS_FOLDER)
+    for team in run.teams:
+        write_atomically(folder / TEAMS_FOLDER / page_name(team.name), team_page(run, team))
+    shared = {"run": run, "view": class_view, "words": team_view.plain_words}
+    write_atomically(folder / "testing-plans.html", render("testing-plans.html", **shared))
+    write_atomically(
+        folder / "similarity.html",
+        render("similarity.html", comparisons=similarity_view.comparisons(run), **shared),
+    )
+    write_atomically(
+        folder / "index.html",
+        render("index.html", standings=standings, heat_map=heat_map, **shared),
+    )
+
+
+def team_page(run: Run, team: Team) -> str:
+    """One self-contained page that is safe to hand to the team."""
+    return render(
+        "team.html",
+        run=run,
+        team=team,
+        view=team_view,
+        standings=standings,
+        file_name=page_name(team.name),
+        face=lambda card: _face(run.game, card),
+    )
+
+
+@cache
+def _face(game: str, card: str) -> Face:
+    return load_game(game).face(card)
+
+
+def _remove_former_teams(run: Run, folder: Path) -> None:
+    current = {page_name(team.name) for team in run.teams}
+    for page in folder.glob("*.html"):
+        if page.name not in current and was_generated(page, "team"):
+            try:
+                page.unlink()
+            except OSError as error:
+                raise GraderError(
+                    f"Cannot remove {page}, the page of a team that is no longer in the class: "
+                    f"{error.strerror}. Delete it, then run the command again."
+                ) from error

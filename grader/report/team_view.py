@@ -1,0 +1,158 @@
+"""What a team's page says, worked out from the stored run."""
+
+import re
+import shlex
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from grader.files import safe_name
+from grader.report.listing import Line, excerpt, find_source, whole_file
+from grader.results import Example, Fault, Place, Run, StyleFinding, Team
+from grader.text import count
+
+PLACES_WITH_SOURCE = 5
+STEPS_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Step:
+    """One entry of "What to fix first"."""
+
+    title: str
+    detail: str
+    cost: float
+    anchor: str
+
+
+@dataclass(frozen=True)
+class TracedLine:
+    place: Place
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class MarkedFile:
+    path: str
+    lines: list[Line]
+    findings: dict[int, list[StyleFinding]]
+
+
+@dataclass(frozen=True)
+class Habit:
+    """Every style finding of one rule."""
+
+    rule: str
+    findings: list[StyleFinding]
+    cost: float
+
+
+def fault_title(fault: Fault) -> str:
+    return fault.title or plain_words(fault.code)
+
+
+def plain_words(identifier: str) -> str:
+    words = identifier.replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def first_steps(team: Team) -> list[Step]:
+    """Faults in their stored order, then the other places where points went, dearest first."""
+    steps = [
+        Step(fault_title(fault), fault.hint or fault.rule, fault.cost, f"fault-{number}")
+        for number, fault in enumerate(team.faults + team.tournament_faults, 1)
+    ]
+    others = []
+    for key, category in team.categories.items():
+        # A mark that a person gave is theirs to explain, and a fault already explains its loss.
+        if category.earned is None or category.computed is not None:
+            continue
+        lost = round(category.possible - category.earned, 2)
+        if lost <= 0:
+            continue
+        title = category.title or plain_words(key)
+        if category.kind == "style" and team.style:
+            detail = f"{count(len(team.style), 'finding')}, each marked in your code below."
+            others.append(Step(title, detail, lost, "style"))
+        elif category.kind == "testing_plan" and team.testing_plan:
+            others.append(Step(title, " ".join(team.testing_plan.notes), lost, "testing-plan"))
+        elif category.kind == "play" and not team.faults:
+            details = [part.detail for part in category.parts if part.earned < part.possible]
+            others.append(Step(title, " ".join([category.note, *details]), lost, "marks"))
+    return (steps + sorted(others, key=lambda step: -step.cost))[:STEPS_SHOWN]
+
+
+def traced_lines(team: Team, fault: Fault) -> list[TracedLine]:
+    traced = []
+    for depth, place in enumerate(fault.trace):
+        path = find_source(team.sources, place.file) if depth < PLACES_WITH_SOURCE else None
+        context = 2 if depth == 0 or fault.code == "compile_error" else 0
+        lines = excerpt(path, team.sources[path], place.line, context) if path else []
+        traced.append(TracedLine(place, lines))
+    return traced
+
+
+def style_habits(team: Team) -> list[Habit]:
+    possible = sum(each.possible for each in team.categories.values() if each.kind == "style")
+    by_rule = defaultdict(list)
+    for finding in team.style:
+        by_rule[finding.rule].append(finding)
+    habits = [
+        Habit(rule, findings, possible * sum(finding.cost for finding in findings))
+        for rule, findings in by_rule.items()
+    ]
+    return sorted(habits, key=lambda habit: -habit.cost)
+
+
+def marked_files(team: Team) -> list[MarkedFile]:
+    files = []
+    for path, text in team.sources.items():
+        last = text.removesuffix("\n").count("\n") + 1
+        findings = defaultdict(list)
+        for finding in team.style:
+            if find_source(team.sources, finding.file) == path:
+                findings[min(max(finding.line, 1), last)].append(finding)
+        files.append(MarkedFile(path, whole_file(path, text, findings), dict(findings)))
+    return files
+
+
+def finding_anchor(team: Team, finding: StyleFinding) -> str | None:
+    """The id of the finding's line in the listing, if its file is there."""
+    path = find_source(team.sources, finding.file)
+    if path is None:
+        return None
+    last = team.sources[path].removesuffix("\n").count("\n") + 1
+    return f"file-{list(team.sources).index(path) + 1}-{min(max(finding.line, 1), last)}"
+
+
+def embedded_records(run: Run, team: Team) -> list[dict[str, Any] | None]:
+    """Each fault's game, for `grader replay`, with classmates' team names taken out."""
+    classmates = {other.name for other in run.teams} - {team.name}
+    records: list[dict[str, Any] | None] = []
+    for fault in team.faults + team.tournament_faults:
+        if fault.record is None:
+            records.append(None)
+            continue
+        players = [
+            f"Opponent {seat}" if name in classmates else name
+            for seat, name in enumerate(fault.record.players)
+        ]
+        records.append(fault.record.model_dump(mode="json") | {"players": players})
+    return records
+
+
+def shell_word(text: str) -> str:
+    """`text` as one argument. Double quotes, where they are enough, also work on Windows."""
+    if text != safe_name(text):
+        return shlex.quote(text)
+    return f'"{text}"' if " " in text else text
+
+
+def call_as_written(example: Example, language: str | None) -> str:
+    """The call under the name that it has in the student's language."""
+    if example.call == "constructor":
+        return example.call
+    name = example.call
+    if language == "python":
+        name = re.sub(r"(?<=[a-z])[A-Z]", lambda capital: f"_{capital.group().lower()}", name)
+    return f"{name}({', '.join(example.arguments)})" if example.arguments else name
