@@ -8,7 +8,7 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 from pygments.lexers.jvm import JavaLexer
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, String
+from pygments.token import Comment, Keyword, Name, Number, String, is_token_subtype
 
 from grader.text import printable
 
@@ -89,4 +89,5 @@ def _tokens(path: str, text: str) -> Iterator[tuple[str, str]]:
         return
     lexer = PythonLexer if path.lower().endswith(".py") else JavaLexer
     for kind, token in lexer(stripnl=False, ensurenl=False).get_tokens(text):
-        yield next((css for parent, css in _CSS_CLASSES if kind in parent), ""), token
+        classes = (css for parent, css in _CSS_CLASSES if is_token_subtype(kind, parent))
+        yield next(classes, ""), token

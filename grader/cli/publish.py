@@ -1,0 +1,65 @@
+"""`grader publish`: the public results site."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import say, warn
+from grader.errors import InputError
+from grader.report import site
+from grader.report.public_names import KEY_FILE, assign_pseudonyms, names_that_identify
+from grader.results import load_run
+from grader.text import count
+
+_NAMES_LISTED = 12
+
+
+def publish(
+    run_path: Annotated[
+        Path, typer.Argument(metavar="RUN", help="A run's folder, or its results.json.")
+    ],
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write the site.")],
+    pseudonyms: Annotated[
+        bool, typer.Option("--pseudonyms", help="Replace every team's name with a made-up one.")
+    ] = False,
+) -> None:
+    """Write the public tournament site. It holds no grades, code or students' names."""
+    run = load_run(run_path)
+    folder = run_path if run_path.is_dir() else run_path.parent
+    if ungraded := [team.name for team in run.teams if team.status == "not_graded"]:
+        warn(
+            f"Warning: {count(len(ungraded), 'team')} not graded (not_graded): "
+            f"{_listed(ungraded)}. The standings may change once every team is graded."
+        )
+    entrants = site.entrants(run)
+    if not entrants:
+        raise InputError(
+            f"{run_path} holds no tournament results, so there is nothing to publish. "
+            "Grade a class of two or more playable teams without --no-tournaments."
+        )
+    site.check_destination(out, folder)
+
+    teams = sorted(entrants | {team.name for team in run.teams})
+    hidden = teams if pseudonyms else names_that_identify(run)
+    names = assign_pseudonyms(hidden, teams, folder)
+    for warning in site.write_site(run, names, out):
+        warn(warning)
+
+    if not pseudonyms:
+        if replaced := [name for name in hidden if name in entrants]:
+            say(f"Replaced with a pseudonym, as it may name a student: {_listed(replaced)}.")
+        shown = entrants.difference(hidden)
+        if unknown := [team.name for team in run.teams if team.name in shown and not team.members]:
+            warn(
+                "With no members on record, these team names were published unchecked: "
+                f"{_listed(unknown)}. If one names a student, publish again with --pseudonyms."
+            )
+    if hidden:
+        say(f"The key to the pseudonyms is {folder / KEY_FILE}. Keep it private.")
+    say(f"Wrote {out / site.PAGE}. Open it, or put the folder on any web server.")
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _NAMES_LISTED
+    return ", ".join(names[:_NAMES_LISTED]) + (f" and {more:,} more" if more > 0 else "")

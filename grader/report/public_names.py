@@ -1,0 +1,162 @@
+"""The names that teams go by on the public site, and the private key to them."""
+
+import json
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.files import read_input, write_atomically
+from grader.results import Run, Student
+from grader.text import decode
+
+KEY_FILE = "pseudonyms.json"
+KEY_FORMAT = 1
+_MAX_KEY_BYTES = 1024**2
+# Anything shorter turns up inside other words by chance, so it must stand as a word of its own.
+_DISTINCTIVE = 4
+_SHORTEST_PART = 3
+_FIRST_WORDS = (
+    "Amber Bold Brisk Calm Clever Coral Daring Eager Gentle Golden Hardy Indigo Jolly Keen Lively "
+    "Lucky Merry Misty Nimble Noble Polar Quiet Rapid Royal Silver Sunny Swift Velvet Witty Zesty"
+)
+_SECOND_WORDS = (
+    "Badger Bison Condor Cricket Dolphin Falcon Ferret Gecko Heron Ibex Jaguar Kestrel Koala Lemur "
+    "Lynx Magpie Marmot Narwhal Ocelot Osprey Otter Panda Pelican Puffin Quokka Raven Tapir Toucan "
+    "Walrus Wombat"
+)
+
+
+@dataclass(frozen=True)
+class PublicNames:
+    pseudonyms: dict[str, str]
+    """Team name to pseudonym, for the teams that need one."""
+
+    def of(self, team: str) -> str:
+        return self.pseudonyms.get(team, team)
+
+    def within(self, text: str) -> str:
+        """`text` with each mention of a team replaced."""
+        if not self.pseudonyms:
+            return text
+        names = "|".join(map(re.escape, sorted(self.pseudonyms, key=len, reverse=True)))
+        return re.sub(rf"(?<!\w)(?:{names})(?!\w)", lambda found: self.of(found.group()), text)
+
+
+def names_that_identify(run: Run) -> list[str]:
+    """Teams named after one of their members, or after the whole of any student's name or id."""
+    rosters = [team.members for team in run.teams] + [team.members for team in run.missing]
+    everyone = {
+        whole
+        for members in rosters
+        for student in members
+        for whole in _whole_identifiers(student)
+        if len(whole) >= _DISTINCTIVE
+    }
+    return [
+        team.name
+        for team in run.teams
+        if any(_named_after(team.name, member) for member in team.members)
+        or any(map(_squeezed(team.name).__contains__, everyone))
+    ]
+
+
+def assign_pseudonyms(teams: Iterable[str], taken: Iterable[str], folder: Path) -> PublicNames:
+    """Give `teams` pseudonyms unlike any in `taken`, keeping those in the folder's key.
+
+    They are drawn at random: one derived from the name or the seed could be worked backwards.
+    """
+    teams = list(teams)
+    if not teams:
+        return PublicNames({})
+    key = _read_key(folder / KEY_FILE)
+    used = {name.casefold() for name in [*taken, *key.values()]}
+    words = [f"{a} {b}" for a in _FIRST_WORDS.split() for b in _SECOND_WORDS.split()]
+    secrets.SystemRandom().shuffle(words)
+    candidates = (f"{name} {lap}" if lap > 1 else name for lap in count(1) for name in words)
+    unused = (name for name in candidates if name.casefold() not in used)
+    if new := {team: next(unused) for team in teams if team not in key}:
+        key |= new
+        stored = {"format": KEY_FORMAT, "pseudonyms": key}
+        write_atomically(folder / KEY_FILE, json.dumps(stored, indent=1, ensure_ascii=False) + "\n")
+    return PublicNames({team: key[team] for team in teams})
+
+
+def _read_key(path: Path) -> dict[str, str]:
+    if not path.exists():
+        return {}
+    try:
+        stored = json.loads(decode(read_input(path, "pseudonym key", _MAX_KEY_BYTES)).text)
+        version, key = int(stored["format"]), stored["pseudonyms"]
+    except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
+        version, key = KEY_FORMAT, None
+    if version > KEY_FORMAT:
+        raise InputError(f"{path} was written by a newer cardgrader. Upgrade to open it.")
+    if not _is_key(key):
+        raise InputError(
+            f"{path} is damaged: it must be JSON that gives each team a pseudonym of its own. "
+            "Mend it, or delete it to draw new pseudonyms."
+        )
+    return dict(key)
+
+
+def _is_key(key: object) -> bool:
+    return (
+        isinstance(key, Mapping)
+        and all(isinstance(name, str) and name.strip() for name in key.values())
+        and len(set(key.values())) == len(key)
+    )
+
+
+def _named_after(team: str, student: Student) -> bool:
+    """Errs toward yes: a needless pseudonym costs little, and a published name cannot be undone."""
+    squeezed, words = _squeezed(team), _words(team)
+    for whole in _whole_identifiers(student):
+        if whole == squeezed or (len(whole) >= _SHORTEST_PART and whole in squeezed):
+            return True
+    for name in _words(f"{student.name} {student.username} {student.email.partition('@')[0]}"):
+        if len(name) == 1:
+            continue
+        # Chinese, Japanese and Korean names are short, and nothing parts them from the next word.
+        if (len(name) >= _DISTINCTIVE or not name.isascii()) and name in squeezed:
+            return True
+        for word in words:
+            with_an_initial = name in (word, word[1:], word[:-1])
+            # People shorten their names, and Canvas runs them together, as in `smithjohn`.
+            part_of_it = len(word) >= _SHORTEST_PART and (
+                name.startswith(word) or name.endswith(word)
+            )
+            if with_an_initial or part_of_it:
+                return True
+    return False
+
+
+def _whole_identifiers(student: Student) -> set[str]:
+    name = _words(student.name)
+    return {
+        "".join(name),
+        "".join(name[-1:] + name[:-1]),
+        "".join(name[1:] + name[:1]),
+        _squeezed(student.username),
+        _squeezed(student.email.partition("@")[0]),
+        _squeezed(student.id).lstrip("0"),
+        _squeezed(student.lms_id),
+    } - {""}
+
+
+def _unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\W_]", "", _unaccented(text)).casefold()
+
+
+def _words(text: str) -> list[str]:
+    """The runs of letters, parted at each capital too: `AdaQ_2` is `ada` and `q`."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", _unaccented(text))
+    return re.findall(r"[^\W\d_]+", parted.casefold())
