@@ -56,3 +56,5 @@ class Submission:
     """What intake mended, in words that tell a student what to do next time."""
     unused: dict[str, str] = field(default_factory=dict)
     """Each file left out, with the reason."""
+    course_copies: dict[str, str] = field(default_factory=dict)
+    """The team's copies of the course's classes, by path, where `framework_is_fixed`."""

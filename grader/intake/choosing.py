@@ -1,0 +1,199 @@
+"""Which class fills each role. Where the evidence conflicts, a person decides."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from grader.games.base import Interface, Role
+from grader.intake.sources import Candidate, has_suffix, without_copy_marks, words
+
+_PRACTICE = "dummy|fake|human|mock|opponent|practice|practise|sparring|stub|template|test|tester"
+_PRACTICE_WORD = re.compile(_PRACTICE)
+_STOCK_WORD = re.compile(
+    f"{_PRACTICE}|abstract|bad|base|baseline|basic|bot|common|console|default|demo|dumb|easy|"
+    "example|naive|old|random|sample|simple|starter|stupid"
+)
+_MOST_LISTED = 10
+
+Test = Callable[[Candidate], bool]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The instructor's word on what to grade, from the overrides file."""
+
+    players: tuple[str, ...] = ()
+    """Each a class, simple or qualified, or its file's path; `role=` may come first."""
+    attempt: str | None = None
+    """A number from 1, or a part of an attempt's label."""
+
+
+class Undecided(Exception):
+    """The message names the candidates and the fix."""
+
+
+def team_part(class_name: str, interface: Interface) -> str:
+    """A class's name without the course's suffix."""
+    suffix = re.escape(interface.class_suffix.strip("_"))
+    return re.sub(f"{suffix}$", "", class_name, flags=re.IGNORECASE).strip("_")
+
+
+def is_stock(candidate: Candidate, interface: Interface) -> bool:
+    """Whether it has a name that people give to opponents and base classes."""
+    own = [word for word in words(team_part(candidate.name, interface)) if not word.isdigit()]
+    return bool(own) and all(map(_STOCK_WORD.fullmatch, own))
+
+
+def plausible(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Without stubs in tests, helpers nested in a player, and lookalikes of a real one."""
+    found = [c for c in candidates if not c.in_test or (c.certain and c.name == c.source.stem)]
+    found = _narrow(found, lambda c: c.certain)
+    found = _narrow(found, lambda c: not c.in_test)
+    hosts = {c.source for c in found if not c.nested}
+    return [c for c in found if not (c.nested and c.source in hosts)]
+
+
+def choose(
+    candidates: Sequence[Candidate], interface: Interface, wanted: Sequence[str], label: str
+) -> dict[str, Candidate]:
+    """Role to class. `wanted` is the instructor's choice, and `label` the upload's name."""
+    chooser = _Chooser(interface, label)
+    chosen: dict[str, Candidate] = {}
+    unplaced = []
+    for entry in wanted:
+        role_name, _, name = (part.strip() for part in entry.rpartition("="))
+        player = chooser.named(name, candidates)
+        if role := _role_for(role_name, player, interface):
+            if role.name in chosen:
+                raise Undecided(f"The overrides file names two classes as {role.name}. Keep one.")
+            chosen[role.name] = player
+        else:
+            unplaced.append(player)
+    pool = [c for c in plausible(candidates) if c not in (*chosen.values(), *unplaced)]
+    for role in interface.roles:
+        fitting = [c for c in pool if _fits(c, role)]
+        if fitting and role.name not in chosen:
+            chosen[role.name] = chooser.best(fitting, role)
+    empty = [role.name for role in interface.roles if role.name not in chosen]
+    inherited = {name for candidate in candidates for name in candidate.ancestors}
+    spare = unplaced or [
+        c
+        for c in pool
+        if not any(_fits(c, role) for role in interface.roles)
+        and not (_is_practice(c, interface) or c.name in inherited)
+    ]
+    if len(empty) == len(spare) == 1:
+        chosen[empty[0]] = spare[0]
+    elif unplaced or (empty and spare):
+        role_name = (empty or [interface.roles[-1].name])[0]
+        raise Undecided(
+            f"The role of {_listed(spare)} is ambiguous. Name the player in the overrides file, "
+            f"as in `{role_name}={spare[0].name}`."
+        )
+    return {role.name: chosen[role.name] for role in interface.roles if role.name in chosen}
+
+
+class _Chooser:
+    def __init__(self, interface: Interface, label: str) -> None:
+        self.interface = interface
+        self.label = label
+
+    def named(self, name: str, candidates: Sequence[Candidate]) -> Candidate:
+        found = [c for c in candidates if _answers_to(c, name, str)] or [
+            c for c in candidates if _answers_to(c, name, str.casefold)
+        ]
+        if not found:
+            offer = f"Name one of: {_listed(candidates)}." if candidates else "It holds no player."
+            raise Undecided(
+                f"The overrides file names `{name}`, which is not in this attempt. {offer}"
+            )
+        exact = _narrow(found, lambda c: c.source.path == name)
+        return self.best(plausible(exact) or exact, None)
+
+    def best(self, pool: list[Candidate], role: Role | None) -> Candidate:
+        pool = _narrow(pool, lambda c: not c.source.is_stale)
+        pool = list({(c.name, c.source.text.strip()): c for c in reversed(pool)}.values())[::-1]
+        pool = _narrow(pool, lambda c: self._named_by_upload(c, pool, exactly=True))
+        pool = _narrow(pool, lambda c: not _is_practice(c, self.interface))
+        hints: list[Test] = [
+            lambda c: self._named_by_upload(c, pool, exactly=False),
+            lambda c: len(self.interface.roles) > 1 or not is_stock(c, self.interface),
+            lambda c: has_suffix(c.name, self.interface.class_suffix),
+            lambda c: not any(_serves(c, other) for other in pool),
+            lambda c: not any(_is_guest_of(c, other) for other in pool),
+        ]
+        agreed = set(pool).intersection(*(_narrow(pool, hint) for hint in hints))
+        if len(agreed) == 1:
+            return agreed.pop()
+        what = role.name if role and len(self.interface.roles) > 1 else "player"
+        key = "class" if len({c.name for c in pool}) == len(pool) else "file's path"
+        raise Undecided(
+            f"The {what} is ambiguous: it could be {_listed(pool, 'or')}. "
+            f"Give its {key} as the player in the overrides file, or remove the others."
+        )
+
+    def _named_by_upload(self, candidate: Candidate, pool: list[Candidate], exactly: bool) -> bool:
+        def spaced(name: str) -> str:
+            return f" {' '.join(words(team_part(name, self.interface)))} "
+
+        own = spaced(candidate.name)
+        # `Group1Player` beside `Group1FinalPlayer` is not settled by a folder called Group1.
+        if not own.strip() or any(own in spaced(c.name) != own for c in pool):
+            return False
+        shared = [f for f in candidate.source.folders if all(f in c.source.folders for c in pool)]
+        names = [without_copy_marks(name.removesuffix(".zip")) for name in [self.label, *shared]]
+        return any(own == spaced(name) if exactly else own in spaced(name) for name in names)
+
+
+def _narrow(pool: Sequence[Candidate], test: Test) -> list[Candidate]:
+    """Those that pass, unless none does."""
+    return [candidate for candidate in pool if test(candidate)] or list(pool)
+
+
+def _is_practice(candidate: Candidate, interface: Interface) -> bool:
+    own = words(team_part(candidate.name, interface))
+    is_random = own == ["random"] and len(interface.roles) == 1
+    return is_random or any(map(_PRACTICE_WORD.fullmatch, own))
+
+
+def _serves(candidate: Candidate, other: Candidate) -> bool:
+    """Whether it is the other's base class, delegate or opponent, and not the reverse."""
+    if candidate.name == other.name:
+        return False
+    if candidate.name in other.ancestors:
+        return True
+    return candidate.name in other.mentions and other.name not in candidate.mentions
+
+
+def _is_guest_of(candidate: Candidate, other: Candidate) -> bool:
+    """Whether it lives in a file that is named after the other."""
+    same_file = candidate.source is other.source and candidate is not other
+    return same_file and words(other.name) == words(other.source.stem)
+
+
+def _fits(candidate: Candidate, role: Role) -> bool:
+    return bool(re.search(role.class_pattern, candidate.name, re.IGNORECASE))
+
+
+def _role_for(role_name: str, player: Candidate, interface: Interface) -> Role | None:
+    if not role_name:
+        return next((role for role in interface.roles if _fits(player, role)), None)
+    for role in interface.roles:
+        if role.name.casefold() == role_name.casefold():
+            return role
+    known = ", ".join(role.name for role in interface.roles)
+    raise Undecided(f"The overrides file names the role `{role_name}`. Use one of: {known}.")
+
+
+def _answers_to(candidate: Candidate, name: str, fold: Callable[[str], str]) -> bool:
+    dotted = fold(re.sub(r"[$:]", ".", name))
+    return fold(f".{candidate.qualified.replace('$', '.')}").endswith(f".{dotted}") or fold(
+        f"/{candidate.source.path}"
+    ).endswith(fold("/" + name.replace("\\", "/")))
+
+
+def _listed(candidates: Sequence[Candidate], joiner: str = "and") -> str:
+    names = [f"{c.name} ({c.source.path})" for c in candidates[:_MOST_LISTED]]
+    if len(candidates) > _MOST_LISTED:
+        names.append(f"{len(candidates) - _MOST_LISTED} more")
+    return f" {joiner} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

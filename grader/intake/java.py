@@ -1,0 +1,193 @@
+"""Finds the players among Java files, and the files that they need."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from grader.games.base import Interface
+from grader.intake.java_mending import Course, Mender
+from grader.intake.java_outline import JavaType, outline, qualify
+from grader.intake.sources import Build, Candidate, Source, has_suffix, is_named_like_a_test
+from grader.submission import Program
+
+_TEST_LIBRARIES = ("org.junit", "junit.", "org.testng")
+
+
+class JavaCode:
+    def __init__(self, sources: Sequence[Source], interface: Interface) -> None:
+        self.interface = interface
+        self.outlines = {source: outline(source.text) for source in sources}
+        self.course = Course(interface, list(self.outlines.values()))
+        self.course_copies: list[Source] = []
+        self._declaring: dict[str, list[Source]] = defaultdict(list)
+        self._types: dict[str, list[tuple[Source, JavaType]]] = defaultdict(list)
+        for source, file in self.outlines.items():
+            own = [t for t in file.top_types if not self.course.owns(file.package, t.name)]
+            if file.top_types and not own:
+                self.course_copies.append(source)
+                continue
+            # A file too broken to show its class still has to reach the compiler.
+            for name in [declared.name for declared in own] or [source.stem]:
+                self._declaring[qualify(file.package, name)].append(source)
+            for declared in file.types:
+                if declared.nested or declared in own:
+                    self._types[declared.name].append((source, declared))
+
+    def candidates(self) -> list[Candidate]:
+        found = [
+            candidate
+            for declarations in self._types.values()
+            for source, declared in declarations
+            if (candidate := self._as_candidate(source, declared))
+        ]
+        accounted_for = {candidate.source for candidate in found} | set(self.course_copies)
+        for source, file in self.outlines.items():
+            if source in accounted_for or (file.types and file.balanced) or self.is_test(source):
+                continue
+            if any(t.kind == "interface" or "abstract" in t.modifiers for t in file.top_types):
+                continue
+            named = has_suffix(source.stem, self.interface.class_suffix)
+            if source.text.strip() and (named or self.interface.decisions[0] in source.text):
+                found.append(
+                    Candidate(source, source.stem, qualify(file.package, source.stem), named)
+                )
+        return found
+
+    def is_test(self, source: Source) -> bool:
+        imports = self.outlines[source].imports
+        return any(line.name.startswith(_TEST_LIBRARIES) for line in imports) or (
+            is_named_like_a_test(source.stem)
+            and not has_suffix(source.stem, self.interface.class_suffix)
+        )
+
+    def build(self, players: Mapping[str, Candidate]) -> Build:
+        needed, joined_package = self._closure([player.source for player in players.values()])
+        mender = Mender(
+            self.course,
+            {source: self.outlines[source] for source in needed},
+            {file.package for file in self.outlines.values()},
+            joined_package,
+        )
+        used: dict[str, Source] = {}
+        repairs: list[str] = []
+        for source in needed:
+            path = f"{self._proper_stem(source)}.java"
+            if source.name != path:
+                repairs.append(f"{source.name} was read as {path}. Name each file after its class.")
+            while path.casefold() in map(str.casefold, used):
+                path = f"{self.outlines[source].package or 'other'}/{path}"
+            used[path] = source
+        sources = {path: mender.mend(source, repairs) for path, source in sorted(used.items())}
+        classes = {}
+        for role, player in players.items():
+            package = self.outlines[player.source].package
+            classes[role] = qualify(mender.new_package(package), player.qualified.split(".")[-1])
+            if package != self.interface.java_package:
+                found = f"is in package {package}" if package else "has no package line"
+                repairs.append(
+                    f"{player.source.name} {found}, and was graded all the same. "
+                    f"Start it with `package {self.interface.java_package};`."
+                )
+        return Build(Program("java", sources, classes), used, repairs)
+
+    def _proper_stem(self, source: Source) -> str:
+        types = self.outlines[source].top_types
+        best = max(
+            types, key=lambda t: ("public" in t.modifiers, t.name == source.stem), default=None
+        )
+        return best.name if best else source.stem
+
+    def _as_candidate(self, source: Source, declared: JavaType) -> Candidate | None:
+        if declared.kind not in ("class", "record") or "abstract" in declared.modifiers:
+            return None
+        file = self.outlines[source]
+        ancestors, methods, implements = self._inheritance(source, declared)
+        named = has_suffix(declared.name, self.interface.class_suffix)
+        decides = not methods.isdisjoint(self.interface.decisions)
+        if not (implements or (named and not declared.nested)):
+            return None
+        names = file.names(declared.span)
+        candidate = Candidate(
+            source,
+            declared.name,
+            qualify(file.package, declared.binary_name),
+            certain=implements or decides or not file.balanced,
+            nested=declared.nested,
+            mentions=frozenset(part for name in names for part in name.split(".")),
+            ancestors=frozenset(ancestors),
+        )
+        return replace(candidate, in_test=self.is_test(source))
+
+    def _inheritance(self, source: Source, declared: JavaType) -> tuple[set[str], set[str], bool]:
+        """Its supertypes' names, all its methods, and whether it has the course's interface."""
+        wanted = self.interface.java_interface.rpartition(".")[2]
+        ancestors: set[str] = set()
+        methods: set[str] = set()
+        implements = False
+        pending = [(source, declared)]
+        while pending:
+            source, declared = pending.pop()
+            methods |= declared.methods
+            for supertype in declared.supertypes:
+                name = supertype.rpartition(".")[2]
+                if name == wanted and self._means_the_interface(source, supertype):
+                    implements = True
+                elif name not in ancestors and self._types.get(name):
+                    pending.append(max(self._types[name], key=lambda t: t[0].preference(source)))
+                ancestors.add(name)
+        return ancestors, methods, implements
+
+    def _means_the_interface(self, source: Source, written: str) -> bool:
+        for name in self._meanings(source, written):
+            if name == self.interface.java_interface:
+                return True
+            if name in self._declaring:
+                return False
+        return True
+
+    def _meanings(self, source: Source, dotted: str) -> Iterator[str]:
+        """The top-level classes that a name may stand for, in the order that Java tries them."""
+        file = self.outlines[source]
+        first, *rest = dotted.split(".")[:20]
+        for line in file.imports:
+            if not line.on_demand and line.name.endswith(f".{first}"):
+                yield line.name
+                return
+        yield qualify(file.package, first)
+        yield from (f"{line.name}.{first}" for line in file.imports if line.on_demand)
+        yield from (".".join([first, *rest[: length + 1]]) for length in range(len(rest)))
+
+    def _closure(self, players: Sequence[Source]) -> tuple[list[Source], str | None]:
+        """The files needed, and the package that those with no package line must join, if any."""
+        needed = list(dict.fromkeys(players))
+        joined_package = None
+        for source in needed:
+            file = self.outlines[source]
+            local = {declared.name for declared in file.types}
+            for dotted in sorted(file.names()):
+                if dotted.split(".")[0] in local:
+                    continue
+                meanings = list(self._meanings(source, dotted))
+                name = next((m for m in meanings if m in self._declaring), None)
+                if name is None and (name := self._stray(source, dotted, meanings)):
+                    joined_package = file.package or name.rpartition(".")[0]
+                versions = self._declaring.get(name or "", [])
+                if versions and not any(version in needed for version in versions):
+                    needed.append(max(versions, key=lambda v: self._fitness(v, source, dotted)))
+        return needed, joined_package
+
+    def _fitness(self, version: Source, user: Source, dotted: str) -> tuple[int, ...]:
+        shared, *rest = version.preference(user)
+        return (shared, version.stem in dotted.split("."), *rest)
+
+    def _stray(self, source: Source, dotted: str, meanings: Sequence[str]) -> str | None:
+        """A class in the same folder that is out of reach only for want of a package line."""
+        package = self.outlines[source].package
+        name = dotted.split(".")[0]
+        if name in self.course.by_simple_name or meanings[0] != qualify(package, name):
+            return None
+        for other, declared in self._types.get(name, []):
+            theirs = self.outlines[other].package
+            if other.folders == source.folders and not declared.nested and not (package and theirs):
+                return qualify(theirs, name)
+        return None

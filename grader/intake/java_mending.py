@@ -1,0 +1,169 @@
+"""Points Java code at the course's classes, without moving a line."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from grader.games.base import Interface
+from grader.intake.java_outline import DOTTED_NAME, Outline, Span, qualify, squeeze
+from grader.intake.sources import Source, blank
+
+
+class Course:
+    """The course's classes, and the other packages in which a team kept them."""
+
+    def __init__(self, interface: Interface, files: Sequence[Outline]) -> None:
+        self.interface = interface
+        self.by_simple_name = {name.rpartition(".")[2]: name for name in interface.java_classes}
+        self.packages = {name.rpartition(".")[0] for name in interface.java_classes}
+        self._home, _, self._player = interface.java_interface.rpartition(".")
+        self.other_homes = {home for file in files for home in self._homes_shown_by(file)}
+        unpackaged = [file for file in files if not file.package]
+        if any(self._player in file.names() for file in unpackaged) and not any(
+            line.name.startswith(self._home) for file in unpackaged for line in file.imports
+        ):
+            self.other_homes.add("")
+        self.other_homes -= self.packages
+
+    def owns(self, package: str, name: str) -> bool:
+        """Whether a class of this name in this package is a copy of ours."""
+        ours = self.by_simple_name.get(name)
+        return ours is not None and (ours == qualify(package, name) or package in self.other_homes)
+
+    def _homes_shown_by(self, file: Outline) -> set[str]:
+        homes = set()
+        for declared in file.top_types:
+            is_ours = declared.name == self._player and declared.kind == "interface"
+            extends_ours = any(name.endswith(self._player) for name in declared.supertypes)
+            if is_ours and not extends_ours and declared.methods >= set(self.interface.decisions):
+                homes.add(file.package)
+        # An editor opened one folder too high writes `import src.uno.Card`.
+        for line in file.imports:
+            for package in self.packages:
+                prefix, found, rest = f"{line.name}.".partition(f".{package}.")
+                is_ours = rest.split(".")[0] in self.by_simple_name or not rest
+                if found and is_ours and re.fullmatch(r"(\w+\.)?(src|main)(\.\w+)*", prefix):
+                    homes.add(f"{prefix}.{package}")
+        return homes
+
+
+class Mender:
+    """Mends the files of one program, which must move between packages together."""
+
+    def __init__(
+        self,
+        course: Course,
+        files: Mapping[Source, Outline],
+        submitted_packages: Collection[str],
+        joined_package: str | None,
+    ) -> None:
+        self.course = course
+        self.files = files
+        self.submitted_packages = {*submitted_packages, *course.other_homes}
+        own = {
+            (file.package, declared.name)
+            for file in files.values()
+            for declared in file.top_types
+            if not course.owns(file.package, declared.name)
+        }
+        self._moves = self._plan_moves(own, joined_package)
+        self._own = {qualify(self.new_package(package), name) for package, name in own}
+        self._packages = course.packages | {self.new_package(f.package) for f in files.values()}
+        self._renames = {
+            qualify(package, name): qualify(self._moves[package], name)
+            for package, name in own
+            if package and package in self._moves
+        } | {
+            qualify(home, name): ours
+            for home in course.other_homes - {""}
+            for name, ours in course.by_simple_name.items()
+        }
+
+    def new_package(self, package: str) -> str:
+        return self._moves.get(package, package)
+
+    def mend(self, source: Source, repairs: list[str]) -> str:
+        """The text to compile. What was done is added to `repairs`."""
+        file = self.files[source]
+        edits: dict[Span, str] = {}
+        for declared in file.top_types:
+            if self.course.owns(file.package, declared.name):
+                edits[declared.span] = ""
+                repairs.append(
+                    f"{source.name} holds a copy of the course's {declared.name}, which gave way "
+                    "to the original. Hand in only your own classes."
+                )
+        if renamed := self._renamed(file):
+            edits |= renamed
+            repairs.append(
+                f"{source.name} looks for the course's classes in another package, and was "
+                "pointed at the originals. Leave them in their own package."
+            )
+        for line in file.imports:
+            # Importing a package is an error once none of its files is compiled.
+            if line.on_demand and line.name in self.submitted_packages - self._packages:
+                moved = self._moves.get(line.name)
+                edits[line.span] = f"import {moved}.*;" if moved else ""
+        head = "".join(f" import {name};" for name in self._missing_imports(file))
+        if head:
+            repairs.append(f"{source.name} was given imports that it lacks. Add:{head}")
+        if file.package in self._moves:
+            edits[file.package_span] = f"package {self._moves[file.package]};{head} "
+            repairs.append(f"{source.name} was moved into package {self._moves[file.package]}.")
+        elif head:
+            edits[file.package_span[1], file.package_span[1]] = f"{head} "
+        return _apply(source.text, edits)
+
+    def _plan_moves(self, own: set[tuple[str, str]], joined_package: str | None) -> dict[str, str]:
+        target = self.course.interface.java_package
+        moves = {}
+        if target in self.course.packages:
+            # Code that lived beside the course's classes may use their package-private members.
+            homes = self.course.other_homes | {
+                file.package for file in self.files.values() if self._missing_interface(file)
+            }
+            moves = {home: target for home in homes if not home.endswith(f".{target}")}
+            moves = {home: to for home, to in moves.items() if home not in self.course.packages}
+        if joined_package:
+            moves[""] = moves.get(joined_package, joined_package)
+        names = [qualify(moves.get(package, package), name) for package, name in own]
+        clash = len(set(names)) < len(names) or self.course.interface.java_classes & set(names)
+        return {} if clash else moves
+
+    def _missing_interface(self, file: Outline) -> bool:
+        package, _, name = self.course.interface.java_interface.rpartition(".")
+        return name in file.names() and not any(i.name.startswith(package) for i in file.imports)
+
+    def _renamed(self, file: Outline) -> dict[Span, str]:
+        edits = {}
+        for found in DOTTED_NAME.finditer(file.code, file.package_span[1]) if self._renames else ():
+            parts = squeeze(found.group()).split(".")
+            for length in range(2, min(len(parts), 20) + 1):
+                if new := self._renames.get(".".join(parts[:length])):
+                    edits[found.span()] = ".".join([new, *parts[length:]])
+        return edits
+
+    def _missing_imports(self, file: Outline) -> list[str]:
+        reachable = {self.new_package(file.package)}
+        reachable |= {self.new_package(line.name) for line in file.imports if line.on_demand}
+        settled = {line.name.rpartition(".")[2] for line in file.imports if not line.on_demand}
+        settled |= {
+            t.name for t in file.types if t.nested or not self.course.owns(file.package, t.name)
+        }
+        used = {name.split(".")[0] for name in file.names()} - settled
+        return sorted(
+            ours
+            for name, ours in self.course.by_simple_name.items()
+            if name in used
+            and not any(qualify(package, name) in {ours, *self._own} for package in reachable)
+        )
+
+
+def _apply(text: str, edits: Mapping[Span, str]) -> str:
+    pieces = []
+    done = 0
+    for (start, end), new in sorted(edits.items()):
+        if start >= done:
+            old = text[start:end]
+            pieces += [text[done:start], new + "\n" * old.count("\n") if new else blank(old)]
+            done = end
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,93 @@
+"""Finds an upload's team on the roster. A clue that fits two teams is no clue."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from grader.intake.roster import RosterTeam
+from grader.intake.sources import without_copy_marks
+from grader.intake.uploads import Upload
+from grader.results import Student
+
+Place = tuple[RosterTeam, Student | None]
+_Clue = tuple[str, str]
+
+
+class Matcher:
+    def __init__(self, teams: Sequence[RosterTeam]) -> None:
+        self._places: dict[_Clue, list[Place]] = defaultdict(list)
+        for team in teams:
+            self._places["exact team", team.name.casefold()].append((team, None))
+            self._places["team", _team_key(team.name)].append((team, None))
+            for member in team.members:
+                for clue in dict.fromkeys(_roster_clues(member)):
+                    self._places[clue].append((team, member))
+
+    def find(self, upload: Upload) -> list[Place]:
+        """The places of those who handed it in, or of the team that it is named after."""
+        endings = [upload.tagged[found.end() :] for found in re.finditer("_", upload.tagged)]
+        by_ending = self._first([("username", ending.casefold()) for ending in endings])
+        places = [by_ending or self._first(list(_upload_clues(p))) for p in upload.people]
+        if not any(places):
+            title = upload.attempts[-1].title
+            names = [*endings, title, without_copy_marks(title)]
+            places = [self.by_team_name(name) for name in names]
+            if not upload.people:
+                owner = Student(name=title, username=title, id=title, email=title)
+                places.append(self._first(list(_upload_clues(owner))))
+            return [place for place in places if place][:1]
+        return [place for place in places if place]
+
+    def by_team_name(self, name: str) -> Place | None:
+        return self._first([("exact team", name.casefold()), ("team", _team_key(name))])
+
+    def _first(self, clues: Sequence[_Clue]) -> Place | None:
+        for clue in clues:
+            places = self._places.get(clue, []) if clue[1] else []
+            if len({team for team, _ in places}) == 1:
+                return places[0] if len(places) == 1 else (places[0][0], None)
+        return None
+
+
+def _roster_clues(member: Student) -> Iterator[_Clue]:
+    yield "username", member.username.casefold()
+    yield "email", member.email.casefold()
+    yield "email", member.username.casefold()
+    yield "mailbox", member.email.casefold().partition("@")[0]
+    yield "id", _number(member.id)
+    yield "lms_id", _number(member.lms_id)
+    # Canvas runs the names together, last name first, so every rotation is a spelling.
+    parts = _name_parts(member.name)
+    for turn in range(len(parts)):
+        yield "name", "".join(parts[turn:] + parts[:turn])
+    if not member.lms_id:
+        yield "maybe lms_id", _number(member.id)
+
+
+def _upload_clues(person: Student) -> Iterator[_Clue]:
+    yield "lms_id", _number(person.lms_id)
+    yield "username", person.username.casefold()
+    yield "email", person.email.casefold()
+    yield "id", _number(person.id)
+    yield "mailbox", person.username.casefold()
+    yield "id", _number(person.username)
+    yield "username", person.email.casefold().partition("@")[0]
+    yield "name", "".join(_name_parts(person.name))
+    yield "maybe lms_id", _number(person.lms_id)
+    yield "username", person.name.casefold()
+
+
+def _number(text: str) -> str:
+    """Spreadsheets drop leading zeros, so they are not compared."""
+    return text.casefold().lstrip("0")
+
+
+def _name_parts(name: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def _team_key(name: str) -> str:
+    """The same for `Group 01`, `group1`, `Team 1` and `1`."""
+    return re.sub(r"^(?:group|team)?0*(?=\d+$)", "", "".join(_name_parts(name)))

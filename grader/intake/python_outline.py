@@ -1,0 +1,76 @@
+"""The classes and imports in a Python file.
+
+`ast` would see nothing in a file with a syntax error, or in one written for a newer Python.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from grader.intake.sources import blank
+
+_NOT_CODE = re.compile(
+    r"#[^\n]*|(\"\"\"|''')(?:\\.|[^\\])*?(?:\1|\\?\Z)|([\"'])(?:\\.|(?!\2)[^\\\n])*\2?", re.DOTALL
+)
+_CLASS = re.compile(r"^([ \t]*)class[ \t]+(\w+)[ \t]*(?:\[[^\]\n]*\])?(?:\(([^():]*))?", re.M)
+_MEMBER = re.compile(r"\bdef[ \t]+(\w+)|^[ \t]+(\w+)[ \t]*=", re.MULTILINE)
+_IMPORT = re.compile(
+    r"(?:^|(?<=[;:]))[ \t]*(?:from\b[ \t]*(\.*)([\w.]*)[ \t]+)?import\b[ \t]*(\([^()]*\)|[^\n;]*)",
+    re.MULTILINE,
+)
+_MAIN_GUARD = re.compile(r"^if\b[ (]*__name__ *==.*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)
+_NEXT_STATEMENT = re.compile(r"^[^\s)\]}]", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class PythonClass:
+    name: str
+    bases: tuple[str, ...]
+    """Simple names, as they were before any `import ... as`."""
+    members: frozenset[str]
+    names: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Import:
+    module: tuple[str, ...]
+    level: int = 0
+    """The dots before a relative import."""
+    names: tuple[str, ...] = ()
+
+
+@dataclass
+class Outline:
+    classes: list[PythonClass] = field(default_factory=list)
+    imports: list[Import] = field(default_factory=list)
+    """Those that can run when the file is imported rather than run."""
+    names: frozenset[str] = frozenset()
+
+
+def outline(text: str) -> Outline:
+    code = _NOT_CODE.sub(lambda found: blank(found.group()), text).replace("\\\n", " ")
+    result = Outline(names=frozenset(re.findall(r"\w+", code)))
+    code = _MAIN_GUARD.sub("", code)
+    aliases: dict[str, str] = {}
+    for dots, module, listed in (found.groups() for found in _IMPORT.finditer(code)):
+        items = [item.split() for item in listed.strip("()").split(",") if item.strip()]
+        aliases |= {item[-1]: item[0] for item in items}
+        if dots is None:
+            result.imports += [Import(tuple(item[0].split("."))) for item in items]
+        else:
+            parts = tuple(module.split(".")) if module else ()
+            result.imports.append(Import(parts, len(dots), tuple(item[0] for item in items)))
+    for found in _CLASS.finditer(code):
+        if found.group(1):
+            continue
+        following = _NEXT_STATEMENT.search(code, found.end())
+        body = code[found.end() : following.start() if following else len(code)]
+        bases = [base.strip().rpartition(".")[2] for base in (found.group(3) or "").split(",")]
+        result.classes.append(
+            PythonClass(
+                name=found.group(2),
+                bases=tuple(aliases.get(base, base) for base in bases if base),
+                members=frozenset(a or b for a, b in _MEMBER.findall(body)),
+                names=frozenset(re.findall(r"\w+", body)),
+            )
+        )
+    return result

@@ -1,0 +1,131 @@
+"""What the Java and Python halves of intake share."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from grader.submission import Language, Program
+from grader.text import decode
+
+COURSE_COPY = "A copy of the course's own code. The grader uses its own."
+
+_SOURCE_NAME = re.compile(r"(.*?)\.(java|py)(?:\.(?:java|py|txt))*", re.IGNORECASE | re.DOTALL)
+_COPY_MARK = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\)| (\d{1,3})|(?: -)? copy)$", re.IGNORECASE)
+_STALE = re.compile(r"old|older|backups?|bak|copy|archived?|previous|drafts?|unused")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    path: str
+    language: Language
+    text: str
+    saved_as: str = ""
+    """How it was saved, if a compiler would stumble on that."""
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return tuple(self.path.split("/")[:-1])
+
+    @property
+    def stem(self) -> str:
+        """The name that the student gave it, before any download added to it."""
+        return without_copy_marks(self._raw_stem)
+
+    @property
+    def copy_number(self) -> int:
+        mark = _COPY_MARK.search(self._raw_stem)
+        return int(mark.group(mark.lastindex)) if mark and mark.lastindex else 0
+
+    @property
+    def _raw_stem(self) -> str:
+        named = _SOURCE_NAME.fullmatch(self.name)
+        return named.group(1) if named else PurePosixPath(self.name).stem
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether its path calls it an old version."""
+        last_words = words(self._raw_stem)[-1:]
+        return any(map(_STALE.fullmatch, [*last_words, *words(" ".join(self.folders))]))
+
+    def preference(self, user: "Source") -> tuple[int, ...]:
+        """Ranks the versions of a helper: the greatest is the one that `user` was written with."""
+        pairs = list(zip(self.folders, user.folders, strict=False))
+        shared = next((i for i, (a, b) in enumerate(pairs) if a != b), len(pairs))
+        same_copy = self.copy_number == user.copy_number
+        return (shared, not self.is_stale, -len(self.folders), same_copy, self.copy_number)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A class that may be a player."""
+
+    source: Source
+    name: str
+    qualified: str
+    certain: bool
+    """It is a player by its supertypes, or would be but for a slip. Otherwise it only looks it."""
+    nested: bool = False
+    in_test: bool = False
+    mentions: frozenset[str] = frozenset()
+    """The names that its code uses."""
+    ancestors: frozenset[str] = frozenset()
+
+
+@dataclass
+class Build:
+    """A program, with the account of how it was put together."""
+
+    program: Program
+    used: dict[str, Source]
+    """By path in the program."""
+    repairs: list[str] = field(default_factory=list)
+
+
+def language_of(name: str) -> Language | None:
+    named = _SOURCE_NAME.fullmatch(name)
+    if not named:
+        return None
+    return "java" if named.group(2).lower() == "java" else "python"
+
+
+def read_source(path: str, data: bytes, language: Language) -> Source:
+    decoded = decode(data)
+    saved_as = ""
+    if decoded.encoding != "utf-8":
+        known = {"cp1252": "Windows-1252", "latin-1": "Latin-1"}
+        saved_as = "as " + known.get(decoded.encoding, decoded.encoding.upper())
+    elif decoded.byte_order_mark:
+        saved_as = "with a byte-order mark"
+    elif decoded.newline == "\r":
+        saved_as = "with old Mac line ends"
+    return Source(path, language, decoded.text.lstrip("\ufeff"), saved_as)
+
+
+def without_copy_marks(stem: str) -> str:
+    """`Name (2)` and `Name-1` as `Name`."""
+    for _ in range(4):
+        stem = _COPY_MARK.sub("", stem) or stem
+    return stem.strip()
+
+
+def words(name: str) -> list[str]:
+    """`Group1_UnoPlayer` as group, 1, uno, player."""
+    return [word.casefold() for word in _WORD.findall(name)]
+
+
+def has_suffix(name: str, suffix: str) -> bool:
+    return "".join(words(name)).endswith("".join(words(suffix)))
+
+
+def is_named_like_a_test(name: str) -> bool:
+    return bool({"test", "tests", "tester", "conftest"} & {*words(name)[:1], *words(name)[-1:]})
+
+
+def blank(text: str) -> str:
+    """Spaces in place of `text`, so that nothing after it moves."""
+    return "\n".join(" " * len(line) for line in text.split("\n"))

@@ -1,0 +1,155 @@
+"""One attempt's files, read into memory within fixed limits."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from grader.intake.sources import language_of
+from grader.intake.tree import MB, Node, Refused, too_large
+from grader.seeds import digest
+
+MAX_FILES = 5_000
+MAX_BYTES = 100 * MB
+MAX_SOURCE_BYTES = 1 * MB
+MAX_CODE_BYTES = 8 * MB
+MAX_ARCHIVE_DEPTH = 5
+MAX_FOLDER_DEPTH = 40
+
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+_TOOL_FOLDERS = {"__pycache__", "node_modules", "site-packages", "nbproject"}
+_BUILD_FOLDERS = {"bin", "build", "classes", "dist", "out", "target"}
+_PROJECT_FILE = re.compile(
+    r"src|\.classpath|\.project|pom\.xml|build\.(xml|gradle(\.kts)?)|.*\.iml|pyproject\.toml",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Contents:
+    files: dict[str, bytes] = field(default_factory=dict)
+    """By path. An archive is a folder in the paths of its files."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    refused: dict[str, str] = field(default_factory=dict)
+    """Path to the rest of a sentence about it."""
+
+    @property
+    def digest(self) -> str:
+        """The same however the files are named or packed."""
+        hashes = sorted(hashlib.sha256(data).hexdigest() for data in self.files.values())
+        return digest(hashes, sorted(self.refused))
+
+
+def is_project(nodes: Sequence[Node]) -> bool:
+    return any(_PROJECT_FILE.fullmatch(node.name) for node in nodes)
+
+
+def clutter(node: Node) -> str | None:
+    """Why this is nobody's work, wherever it lies."""
+    name = node.name.lower()
+    if "/" in name:
+        return None
+    if name in _SYSTEM_FILES or name.startswith(("._", "~$", ".ds_store")):
+        return "Left by the operating system or an editor."
+    if (name.startswith(".") and not node.is_archive) or name in _TOOL_FOLDERS:
+        return "Belongs to an editor or a tool."
+    if node.is_folder:
+        with suppress(Refused):
+            inside = {child.name for child in node.children()}
+            if inside & {"pyvenv.cfg", "conda-meta"}:
+                return "A Python environment."
+            if inside >= {"results.json", "index.html", "teams"}:
+                return "Reports that the grader wrote."
+    return None
+
+
+def unpack(nodes: Sequence[Node], *, thorough: bool = False) -> Contents:
+    """Read `nodes`. `thorough` also looks in build output, jars and unnamed zips."""
+    reader = _Reader(thorough)
+    try:
+        reader.read_all(nodes, "", 0)
+    except _OverLimit as limit:
+        return Contents(refused={limit.args[0]: limit.args[1]})
+    return reader.contents
+
+
+class _OverLimit(Exception):
+    """Ends the reading of the whole attempt. Its arguments are a path and the reason."""
+
+
+class _Reader:
+    def __init__(self, thorough: bool) -> None:
+        self.thorough = thorough
+        self.contents = Contents()
+        self.files_left = MAX_FILES
+        self.bytes_left = MAX_BYTES
+        self.code_left = MAX_CODE_BYTES
+
+    def read_all(self, nodes: Sequence[Node], folder: str, archives: int) -> None:
+        in_project = is_project(nodes)
+        for node in nodes:
+            path = folder + node.name
+            if reason := self._reason_to_skip(node, in_project):
+                self.contents.skipped[path + "/" * node.is_folder] = reason
+                continue
+            try:
+                self._read(node, path, archives)
+            except Refused as refusal:
+                self.contents.refused[path] = str(refusal)
+
+    def _reason_to_skip(self, node: Node, in_project: bool) -> str | None:
+        name = node.name.lower()
+        if "/" in name:
+            return None
+        if name.endswith((".class", ".pyc")) and not node.is_folder:
+            return "Compiled code. The grader compiles the source itself."
+        if not self.thorough:
+            if name.endswith(".jar") and not node.is_folder:
+                return "A library. Players run with the course's libraries only."
+            if in_project and node.is_folder and name in _BUILD_FOLDERS:
+                return "Build output."
+        return clutter(node)
+
+    def _read(self, node: Node, path: str, archives: int) -> None:
+        self.files_left -= 1
+        if self.files_left < 0:
+            raise _OverLimit(
+                path,
+                f"takes the submission over the limit of {MAX_FILES:,} files and folders. "
+                "Leave out what is not needed.",
+            )
+        is_archive = node.is_archive or (self.thorough and _is_disguised_zip(node))
+        if archives + is_archive > MAX_ARCHIVE_DEPTH or path.count("/") > MAX_FOLDER_DEPTH:
+            raise _OverLimit(
+                path,
+                f"is nested past the limit of {MAX_ARCHIVE_DEPTH} archives or "
+                f"{MAX_FOLDER_DEPTH} folders. Put the files in one plain zip.",
+            )
+        # The outermost archive has a limit of its own, since it may be mostly clutter.
+        if archives or not is_archive:
+            self._spend(node.size, path)
+        if node.is_folder or is_archive:
+            self.read_all(node.children(), f"{path}/", archives + is_archive)
+            return
+        if language_of(node.name):
+            if node.size > MAX_SOURCE_BYTES:
+                raise too_large(MAX_SOURCE_BYTES)
+            self.code_left -= node.size
+            if self.code_left < 0:
+                raise _OverLimit(path, f"makes source code that {too_large(MAX_CODE_BYTES)}")
+        while path in self.contents.files:  # a zip may hold one name twice
+            folder, slash, name = path.rpartition("/")
+            path = f"{folder}{slash}again-{len(self.contents.files)}/{name}"
+        self.contents.files[path] = node.read()
+
+    def _spend(self, size: int, path: str) -> None:
+        self.bytes_left -= size
+        if self.bytes_left < 0:
+            raise _OverLimit(path, f"makes a submission that {too_large(MAX_BYTES)}")
+
+
+def _is_disguised_zip(node: Node) -> bool:
+    name = node.name.lower()
+    named_like_one = name.endswith(".jar") or "." not in name
+    return bool(node.stream) and named_like_one and node.read(4) == b"PK\x03\x04"

@@ -1,0 +1,36 @@
+"""What one person or folder handed in, before anything is opened."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from grader.intake.tree import Node
+from grader.results import Student
+
+
+@dataclass
+class Attempt:
+    label: str
+    """Where it was found. It is also how people tell attempts apart."""
+    title: str
+    """Names the team if neither the roster nor a class does."""
+    nodes: list[Node]
+    lead: str | None = None
+    """For a loose file, its name. The other nodes only lie beside it."""
+    time: datetime | None = None
+    """Without a zone, it is a time on the course's clock."""
+    time_text: str = ""
+    """The time as the LMS wrote it out, which may name the zone."""
+    serial: int | None = None
+    """Grows with time, where an LMS gives no times."""
+    flagged_late: bool = False
+    unused: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Upload:
+    key: str
+    """The same in every download of the assignment."""
+    attempts: list[Attempt]
+    people: list[Student] = field(default_factory=list)
+    tagged: str = ""
+    """Text that ends in `_` and the username, where its start is not known for sure."""
