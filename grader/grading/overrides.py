@@ -12,7 +12,7 @@ from grader import yamlfile
 from grader.errors import InputError
 from grader.files import safe_name, write_atomically
 from grader.intake import Choice
-from grader.report.gradebook_marks import TOTAL_REASON, points
+from grader.report.gradebook_marks import points
 from grader.results import Adjustment, AppliedOverride, Category, Run, Team, read_json
 from grader.rubric import Rubric
 from grader.seeds import digest
@@ -20,7 +20,6 @@ from grader.yamlfile import Document, Location, Settings, nearest
 
 FORMAT = 1
 MEMORY_FILE = "overrides-seen.json"
-_DIGEST_SHOWN = 12
 
 
 class Entry(Settings):
@@ -39,6 +38,7 @@ class Entry(Settings):
 class _Seen(BaseModel):
     entry: str
     submission: str
+    attempts: int | None = None
 
 
 class _Memory(BaseModel):
@@ -92,12 +92,6 @@ class Overrides:
             stale = _is_stale(team, entry, memory)
             changes = _set_marks(team, entry) + _describe_choices(entry)
             team.override = AppliedOverride(comment=entry.comment, changes=changes, stale=stale)
-            if stale:
-                run.warnings.append(
-                    f"{team.name}'s submission has changed since its override was written. The "
-                    "override still applies. Check it, then edit it or confirm it with "
-                    f"`submission: {team.digest[:_DIGEST_SHOWN] or 'missing'}`."
-                )
         memory.last_graded = dict.fromkeys(absent, "") | {_key(t.name): t.digest for t in run.teams}
         write_atomically(folder / MEMORY_FILE, json.dumps(memory.model_dump(), indent=1))
 
@@ -170,6 +164,10 @@ def _read_entry(document: Document, name: str, rubric: Rubric) -> Entry:
     fields["categories"] = {}
     for location, value in marks.items():
         key = str(location[-1])
+        if isinstance(value, dict) and key not in rubric.categories:
+            raise document.error(
+                location, f"if `{key}` is a team, start its name at the left margin."
+            )
         if key not in rubric.categories:
             valid = [*rubric.categories, *(Entry.model_fields if len(location) == 2 else ())]
             raise document.error(
@@ -215,13 +213,15 @@ def _set_marks(team: Team, entry: Entry) -> list[str]:
     if entry.total is not None:
         had_score = was_graded and any(c.earned is not None for c in team.categories.values())
         changes.append(_describe_change("Total", team.score if had_score else None, entry.total))
+        # No mark is awaited any more, and a 0 in its place would be a mark that nobody gave.
+        team.categories = {k: c for k, c in team.categories.items() if c.earned is not None}
         for category in team.categories.values():
             category.provisional = False
         # As an adjustment, so that the lines of a report still add up to the score.
         so_far = sum(category.earned or 0 for category in team.categories.values())
         so_far += sum(adjustment.points for adjustment in team.adjustments)
         difference = round(entry.total - so_far, 9)
-        team.adjustments.append(Adjustment(reason=TOTAL_REASON, points=difference))
+        team.adjustments.append(Adjustment(reason="Total set by the instructor", points=difference))
         team.add_up()
     return changes
 
@@ -246,18 +246,18 @@ def _is_stale(team: Team, entry: Entry, memory: _Memory) -> bool:
     """Whether the submission differs from the one the entry was written for, which is noted."""
     key, wording = _key(team.name), digest(entry.model_dump(exclude_defaults=True))
     # A chosen attempt never changes, so there it is a further attempt that is news.
-    current = f"{team.digest}/{len(team.attempts)}" if entry.attempt else team.digest
+    attempts = len(team.attempts) if entry.attempt else None
     seen = memory.written_for.get(key)
     if seen is None or seen.entry != wording:
-        # A new entry was written while reading the last report, so it is about that submission.
-        read = None if entry.attempt or entry.submission else memory.last_graded.get(key)
-        if seen is not None and "/" in seen.submission:
-            read = None  # Dropping `attempt` is itself what changes the submission.
-        seen = _Seen(entry=wording, submission=current if read is None else read)
+        # A new entry was written while reading the last report, so it is about that submission,
+        # unless it is the entry itself that picks another.
+        picks = entry.attempt or entry.submission or (seen and seen.attempts is not None)
+        submission = team.digest if picks else memory.last_graded.get(key, team.digest)
+        seen = _Seen(entry=wording, submission=submission, attempts=attempts)
         memory.written_for[key] = seen
-    if entry.submission and not (team.digest or "missing").startswith(entry.submission.lower()):
-        return True
-    return seen.submission != current and not (entry.submission and not entry.attempt)
+    if entry.submission:
+        return not team.digest.startswith(entry.submission.lower()) or seen.attempts != attempts
+    return (seen.submission, seen.attempts) != (team.digest, attempts)
 
 
 def _recall(path: Path) -> _Memory:

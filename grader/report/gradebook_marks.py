@@ -1,18 +1,15 @@
 """Marks as spreadsheets need them: how they are written, and which are not final yet."""
 
-from grader.results import Category, Team
+import math
 
-TOTAL_REASON = "Total set by the instructor"
-"""The reason on the adjustment by which an override fixes the total."""
+from grader.results import Category, Team
 
 
 def points(value: float | None) -> str:
-    """A mark to two places, without trailing zeros. No mark is a blank, never a zero."""
-    return "" if value is None else f"{round(value, 2) + 0:.2f}".rstrip("0").rstrip(".")
-
-
-def total_is_set(team: Team) -> bool:
-    return any(adjustment.reason == TOTAL_REASON for adjustment in team.adjustments)
+    """A mark to two places, halves up, without trailing zeros. No mark is a blank, never a zero."""
+    if value is None:
+        return ""
+    return f"{math.floor(round(value * 100, 6) + 0.5) / 100:.2f}".rstrip("0").rstrip(".")
 
 
 def provisional_marks(team: Team) -> list[str]:
@@ -26,6 +23,6 @@ def missing_marks(team: Team) -> list[str]:
 
 
 def _open_categories(team: Team) -> dict[str, Category]:
-    if team.status != "graded" or total_is_set(team):
+    if team.status != "graded":
         return {}
     return {key: category for key, category in team.categories.items() if category.possible}

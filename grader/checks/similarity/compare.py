@@ -1,24 +1,34 @@
-"""Ranks pairs of programs by the runs of tokens that they share and the class does not."""
+"""Ranks pairs of programs by the runs of tokens that they share and the class does not.
+
+Honest players share idioms, so a fingerprint weighs less the more programs hold it. Near copies
+count as one program in that, or a ring of copiers would make its own code look ordinary.
+"""
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from grader.checks.similarity.tokens import Sources, Token, tokenize
 from grader.results import Match, SimilarPair
 from grader.rubric.similarity import SimilaritySettings
 
-RUN_LENGTH = 12
-"""Tokens in a fingerprint: about two lines."""
-LEAST_EVIDENCE = 60
-"""A program with fewer fingerprints of its own is scored as if it had this many."""
+RUN_LENGTH = 5
+"""Tokens in a fingerprint: about a line, so that lines put in between spoil few."""
+SAME_FAMILY = 0.5
+"""Programs that share this much count as one when rarity is judged."""
+LEAST_EVIDENCE = 80
+"""A program with fewer fingerprints of its own scores less, in proportion."""
 FEWEST_SHARERS = 5
 """Code is never common with fewer teams than this, or a small class would hide its copies."""
 MAX_FLAGGED = 200
 MAX_UNFLAGGED = 20
 MAX_MATCHES = 100
-_PLACES_TRIED = 8
+SHORTEST_SHOWN = 8
+"""Tokens. Shorter stretches are highlighted only where there is nothing longer."""
+_PLACES_TRIED = 32
 
 Fingerprint = str
 
@@ -84,21 +94,46 @@ def _common(group: list[_Program], class_size: int) -> set[Fingerprint]:
 
 
 def _score_pairs(group: list[_Program]) -> Iterator[_Scored]:
-    # One bit for each fingerprint that is held twice makes a comparison a single `&`.
     holders = Counter(run for program in group for run in program.own)
-    places = {run: i for i, run in enumerate(run for run, count in holders.items() if count > 1)}
-    masks = []
-    for program in group:
-        bits = bytearray(len(places) // 8 + 1)
-        for run in program.own & places.keys():
-            bits[places[run] // 8] |= 1 << places[run] % 8
-        masks.append(int.from_bytes(bits, "little"))
-    for first, a in enumerate(group):
-        for second in range(first + 1, len(group) if a.in_class else 0):
-            b = group[second]
-            if shared := (masks[first] & masks[second]).bit_count():
-                size = max(min(len(a.own), len(b.own)), LEAST_EVIDENCE)
-                yield _Scored(round(shared / size, 3), a, b)
+    # Small numbers, and only for what is held twice, make 45,000 intersections quick.
+    numbers = {run: n for n, (run, count) in enumerate(holders.items()) if count > 1}
+    repeated = {p: {numbers[run] for run in p.own if run in numbers} for p in group}
+
+    def overlaps() -> Iterator[tuple[_Program, _Program, set[int]]]:
+        for a, b in combinations(group, 2):
+            if shared := repeated[a] & repeated[b]:
+                yield a, b, shared
+
+    close = (
+        (a, b)
+        for a, b, shared in overlaps()
+        if len(shared) >= SAME_FAMILY * max(min(len(a.own), len(b.own)), LEAST_EVIDENCE)
+    )
+    families = _families(group, close)
+    spread = Counter(n for family in families for n in {n for p in family for n in repeated[p]})
+    weights = [1 / max(spread[n] - 1, 1) ** 2 for n in range(len(holders))]
+
+    def weigh(runs: set[int]) -> float:
+        return math.fsum(map(weights.__getitem__, runs))
+
+    totals = {p: weigh(repeated[p]) + len(p.own) - len(repeated[p]) for p in group}
+    for a, b, shared in overlaps():
+        if a.in_class:
+            share = weigh(shared) / min(totals[a], totals[b])
+            evidence = min(len(a.own), len(b.own), LEAST_EVIDENCE) / LEAST_EVIDENCE
+            yield _Scored(round(share * evidence, 3), a, b)
+
+
+def _families(
+    group: list[_Program], close: Iterator[tuple[_Program, _Program]]
+) -> list[list[_Program]]:
+    """Programs joined by chains of near copies."""
+    family = {program: [program] for program in group}
+    for a, b in close:
+        if family[a] is not family[b]:
+            family[a] += family[b]
+            family.update(dict.fromkeys(family[b], family[a]))
+    return [members for program, members in family.items() if members[0] is program]
 
 
 def _shortlist(scored: list[_Scored], flag_at: float) -> list[_Scored]:
@@ -143,6 +178,7 @@ def _matches(a: _Program, b: _Program) -> list[Match]:
         if length:
             stretches.append((length + RUN_LENGTH - 1, start, -other))
         start += length + RUN_LENGTH - 1 if length else 1
+    stretches = [stretch for stretch in stretches if stretch[0] >= SHORTEST_SHOWN] or stretches
     longest = sorted(heapq.nlargest(MAX_MATCHES, stretches), key=lambda stretch: stretch[1])
     return [
         match

@@ -49,6 +49,7 @@ _JAVA_MODIFIERS = {"public", "private", "protected", "static", "final"}
 _JAVA_BEFORE_A_VALUE = {"return", "new", "else", "instanceof", "case", "throw", "throws", "assert"}
 _JAVA_BEFORE_A_VALUE |= {"extends", "implements", "yield", "do", "import", "package"}
 _ASSIGNMENTS = {"=", "+=", "-=", "*=", "++", "--"}
+_SAME_MEANING = {"++": ("+=", "1"), "--": ("-=", "1"), "is": ("==",), "equals": ("==",)}
 # Braces round one statement, and brackets round a condition, come and go with the formatter.
 _PUNCTUATION = {"{", "}", "(", ")", ";", ",", ".", ":"}
 
@@ -78,7 +79,8 @@ def tokenize(sources: Sources) -> list[Token]:
             if token.text in (members if previous == "." else names):
                 tokens.append(token._replace(text=_OWN_NAME))
             elif token.text not in _PUNCTUATION:
-                tokens.append(token)
+                spelling = _SAME_MEANING.get(token.text, (token.text,))
+                tokens += [token._replace(text=text) for text in spelling]
             previous = token.text
     return tokens[:MAX_TOKENS]
 
