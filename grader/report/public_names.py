@@ -4,7 +4,8 @@ import json
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -65,16 +66,20 @@ def names_that_identify(run: Run) -> list[str]:
     ]
 
 
-def assign_pseudonyms(teams: Iterable[str], taken: Iterable[str], folder: Path) -> PublicNames:
-    """Give `teams` pseudonyms unlike any in `taken`, keeping those in the folder's key.
+def assign_pseudonyms(
+    teams: Sequence[str], whole_class: Iterable[str], folder: Path
+) -> PublicNames:
+    """Give `teams` pseudonyms, keeping those already in the folder's key.
 
     They are drawn at random: one derived from the name or the seed could be worked backwards.
     """
-    teams = list(teams)
     if not teams:
         return PublicNames({})
     key = _read_key(folder / KEY_FILE)
-    used = {name.casefold() for name in [*taken, *key.values()]}
+    shown = [*set(whole_class).difference(teams), *(key[team] for team in teams if team in key)]
+    if unusable := [name for name, uses in Counter(shown).items() if uses > 1 or not name]:
+        raise _bad_key(folder / KEY_FILE, f'"{unusable[0]}" would not tell one team from another')
+    used = {name.casefold() for name in [*shown, *key.values()]}
     words = [f"{a} {b}" for a in _FIRST_WORDS.split() for b in _SECOND_WORDS.split()]
     secrets.SystemRandom().shuffle(words)
     candidates = (f"{name} {lap}" if lap > 1 else name for lap in count(1) for name in words)
@@ -89,27 +94,22 @@ def assign_pseudonyms(teams: Iterable[str], taken: Iterable[str], folder: Path) 
 def _read_key(path: Path) -> dict[str, str]:
     if not path.exists():
         return {}
+    text = decode(read_input(path, "pseudonym key", _MAX_KEY_BYTES)).text
     try:
-        stored = json.loads(decode(read_input(path, "pseudonym key", _MAX_KEY_BYTES)).text)
-        version, key = int(stored["format"]), stored["pseudonyms"]
-    except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
-        version, key = KEY_FORMAT, None
-    if version > KEY_FORMAT:
-        raise InputError(f"{path} was written by a newer cardgrader. Upgrade to open it.")
-    if not _is_key(key):
-        raise InputError(
-            f"{path} is damaged: it must be JSON that gives each team a pseudonym of its own. "
-            "Mend it, or delete it to draw new pseudonyms."
-        )
-    return dict(key)
+        stored = json.loads(unicodedata.normalize("NFC", text))
+        if int(stored["format"]) > KEY_FORMAT:
+            raise InputError(f"{path} was written by a newer cardgrader. Upgrade to open it.")
+        return {team: " ".join(name.split()) for team, name in stored["pseudonyms"].items()}
+    except json.JSONDecodeError as error:
+        raise _bad_key(path, f"line {error.lineno} is not JSON") from error
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        raise _bad_key(
+            path, "it needs `format`, and `pseudonyms` with text for each team"
+        ) from None
 
 
-def _is_key(key: object) -> bool:
-    return (
-        isinstance(key, Mapping)
-        and all(isinstance(name, str) and name.strip() for name in key.values())
-        and len(set(key.values())) == len(key)
-    )
+def _bad_key(path: Path, cause: str) -> InputError:
+    return InputError(f"{path} is damaged: {cause}. Mend it, or delete it to draw new pseudonyms.")
 
 
 def _named_after(team: str, student: Student) -> bool:

@@ -58,9 +58,11 @@ def plain_words(identifier: str) -> str:
 
 def first_steps(team: Team) -> list[Step]:
     """Faults in their stored order, then the other places where points went, dearest first."""
+    known = {fault.code for fault in team.faults}
     steps = [
         Step(fault_title(fault), fault.hint or fault.rule, fault.cost, f"fault-{number}")
         for number, fault in enumerate(team.faults + team.tournament_faults, 1)
+        if number <= len(team.faults) or fault.code not in known
     ]
     others = []
     for key, category in team.categories.items():

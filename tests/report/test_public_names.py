@@ -71,15 +71,17 @@ def test_an_edited_key_is_read_however_it_was_saved(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("{", "damaged"),
+        ("{", "line 1 is not JSON"),
         ("[]", "damaged"),
         ('{"format": 1, "pseudonyms": {"A": 3}}', "damaged"),
-        ('{"format": 1, "pseudonyms": {"A": "X", "B": "X"}}', "damaged"),
+        ('{"format": 1, "pseudonyms": {"A": "X", "B": " X"}}', "from another"),
+        ('{"format": 1, "pseudonyms": {"A": "Real"}}', "from another"),
+        ('{"format": 1, "pseudonyms": {"A": ""}}', "from another"),
         ('{"format": 2, "pseudonyms": {}}', "newer"),
     ],
 )
 def test_a_bad_key_is_refused_and_kept(tmp_path, text, complaint):
     (tmp_path / KEY_FILE).write_text(text)
     with pytest.raises(InputError, match=complaint):
-        assign_pseudonyms(["A"], [], tmp_path)
+        assign_pseudonyms(["A", "B"], ["A", "B", "Real"], tmp_path)
     assert (tmp_path / KEY_FILE).read_text() == text

@@ -143,7 +143,9 @@ def test_no_style_finding_is_lost_for_want_of_its_line():
 
 
 def test_first_steps_put_faults_before_the_dearest_other_loss():
-    steps = first_steps(team("Sample", legal=40, faults=[mismatch()]))
+    steps = first_steps(
+        team("Sample", legal=40, faults=[mismatch()], tournament_faults=[mismatch()])
+    )
     assert [(step.anchor, step.cost) for step in steps] == [
         ("fault-1", 12.5),
         ("testing-plan", 3),

@@ -1,3 +1,5 @@
+const depth = (label) => label.getBoundingClientRect().top - label.parentNode.getBoundingClientRect().top;
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest('a[href^="#pair-"]');
   const target = link && document.getElementById(link.hash.slice(1));
@@ -6,7 +8,17 @@ document.addEventListener("click", (event) => {
   if (!link.classList.contains("passage")) return;
   // Bring the twin level with this passage, and leave the page where it is.
   event.preventDefault();
-  const depth = (label) => label.getBoundingClientRect().top - label.parentNode.getBoundingClientRect().top;
   target.parentNode.scrollTop += depth(target) - depth(link);
   target.focus({ preventScroll: true });
 });
+
+// Open each pair at its first match rather than at its imports.
+document.addEventListener(
+  "toggle",
+  (event) => {
+    for (const label of event.target.querySelectorAll('.passage[id$="-1"]')) {
+      label.parentNode.scrollTop += depth(label) - 90;
+    }
+  },
+  true,
+);
