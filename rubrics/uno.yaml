@@ -26,7 +26,7 @@ limits:
   call_ms: 5            # processor time that each call adds to the player's bank
   bank_seconds: 1.5     # the bank's size: the longest that one call may take
   start_seconds: 1.5    # extra time for loading the class and running its constructor
-  compile_seconds: 15
+  compile_seconds: 10
   wall_seconds: 12      # the host's own deadline for an answer
   memory_mb: 256
   processes: 64         # threads count too
@@ -50,7 +50,7 @@ style:
   max_line_length: 120
   max_method_lines: 40         # not counting blank lines, comments and lone braces
   allowed_numbers: [0, 1, 2]   # never magic, with either sign; -1 is always allowed
-  require_braces: multiline    # `if (done) return;` may go without; or always, or never
+  require_braces: consistent   # around one-statement bodies in Java; or always, or never
   # checkstyle: course.xml     # the course's own configuration, relative to the rubric file
   checkstyle_only: false       # true: it replaces the rules below in the Java that it can parse
   rules:   # percent of the category: `each` finding, up to the rule's `cap`; cap 0 turns it off

@@ -44,7 +44,7 @@ class StyleSettings(Settings):
     max_line_length: int = Field(120, ge=20)
     max_method_lines: int = Field(40, ge=1)
     allowed_numbers: tuple[float, ...] = (0, 1, 2)
-    require_braces: Literal["always", "multiline", "never"] = "multiline"
+    require_braces: Literal["always", "consistent", "never"] = "consistent"
     rules: StyleRules = StyleRules()
     checkstyle: Path | None = None
     checkstyle_only: bool = False

@@ -31,6 +31,8 @@ def is_stub(doc: Doc, name: str) -> bool:
     words = re.findall(r"[^\W\d]\w*", " ".join(lines).casefold())
     empty = {name.casefold(), "the", "a", "this", "method", "class", "function", "comment", "doc"}
     said = [word for word in words if word not in empty]
+    if "".join(words) == name.casefold().replace("_", ""):
+        return True
     # Counted in letters, because some languages put no spaces between words.
     return len("".join(said).encode()) < 5
 

@@ -15,6 +15,7 @@ from grader.checks.style.source import Issue, Source, first_line, kind_of, last_
 from grader.text import count
 
 _TAB_WIDTHS = (4, 8, 2, 3)
+_MAX_ANCHORS = 12
 _CASES = ("switch_block_statement_group", "switch_rule")
 _IN_EXPRESSION = ("lambda_expression", "object_creation_expression", "switch_expression")
 
@@ -42,7 +43,8 @@ def check(source: Source) -> Iterator[Issue]:
     spaced = [line for line, margin in margins.items() if margin.startswith(" " * tab)]
     if tabbed and spaced:
         message = "This file indents some lines with tabs and others with spaces. Keep to one."
-        yield Issue("indentation", min(min(tabbed, spaced, key=len)), message)
+        rarer = tabbed if len(tabbed) <= len(spaced) else spaced
+        yield Issue("indentation", min(rarer), message)
     for node in nodes:
         yield from _crowded(node)
 
@@ -70,9 +72,9 @@ def _describe(source: Source, node: SgNode) -> _Block:
     if name := owner.field("name"):
         anchors.append(first_line(name))
     # `else if` and `catch` may hang from the statement that they continue.
-    while (above := owner.parent()) and (
-        owner.kind().endswith("_clause") or owner.kind() == above.kind() == "if_statement"
-    ):
+    while len(anchors) < _MAX_ANCHORS and (above := owner.parent()):
+        if not (owner.kind().endswith("_clause") or owner.kind() == above.kind() == "if_statement"):
+            break
         owner = above
         anchors.append(first_line(owner))
     brace = node.children()[-1]

@@ -19,11 +19,19 @@ from grader.checks.style.source import (
     name_line,
     name_of,
     parts,
+    span,
 )
 from grader.games.base import Interface
 from grader.rubric.style import StyleSettings
 
-_CALLED_BY_JAVA = ("serialVersionUID", "readObject", "writeObject", "readResolve", "writeReplace")
+_CALLED_BY_JAVA = (
+    "serialVersionUID",
+    "readObject",
+    "writeObject",
+    "readResolve",
+    "writeReplace",
+    "serialPersistentFields",
+)
 
 
 def check(
@@ -98,7 +106,7 @@ def _names_numbers(node: SgNode) -> bool:
 
 
 def _unused_imports(source: Source, original: str) -> Iterator[Issue]:
-    code = re.sub(r"\bimport\s[\w$.\s*]+;", "", code_only(original))
+    code = re.sub(r"\bimport\s[\w$.\s*]{1,300};", "", code_only(original))
     links = re.findall(r"@(?:link|linkplain|see|throws|exception|value)\s+([^}\n]*)", original)
     used = set(WORD.findall(" ".join([code, *links])))
     for node in parts(source.root):
@@ -119,13 +127,14 @@ def _unused_declarations(source: Source, original: str) -> Iterator[Issue]:
         return Issue("unused_code", name_line(node), message)
 
     in_file = words(original)
+    passed = set(re.findall(r"::\s*([\w$]+)", original))
     for method in source.find("method"):
         name, flags = name_of(method), modifiers(method)
-        if "private" in flags and method.kind() == "method_declaration":
+        if "private" in flags and "native" not in flags and method.kind() == "method_declaration":
             if in_file[name] == 1 and name not in _CALLED_BY_JAVA:
                 yield unused(method, "method", name)
             # A method passed as `this::name` has to take what its interface gives it.
-            elif not re.search(rf"::\s*{re.escape(name)}\b", original):
+            elif name not in passed:
                 in_method = words(method.text())
                 names = [p for p in parameter_names(method) if in_method[p] == 1]
                 yield from (unused(method, "parameter", p) for p in names)
@@ -148,19 +157,31 @@ def _unused_declarations(source: Source, original: str) -> Iterator[Issue]:
 
 
 def _missing_braces(source: Source, settings: StyleSettings) -> Iterator[Issue]:
-    if settings.require_braces == "never":
-        return
-    for control in source.find("control"):
+    controls = source.find("control")
+    always = settings.require_braces == "always"
+    habitual = settings.require_braces == "consistent" and any(map(_has_optional_braces, controls))
+    for control in controls:
         for role in ("consequence", "alternative", "body"):
             body = control.field(role)
             if body is None or body.kind() in ("block", ";"):
                 continue
             if role == "alternative" and body.kind() == "if_statement":
                 continue
-            if settings.require_braces == "always" or source.starts_line(body):
+            if always or (habitual and source.starts_line(body)):
                 keyword = "else" if role == "alternative" else WORD.findall(control.text()[:6])[0]
-                message = f"Put braces around the body of this `{keyword}`."
+                why = "" if always else ", as you do elsewhere"
+                message = f"Put braces around the body of this `{keyword}`{why}."
                 yield Issue("braces", first_line(body), message)
+
+
+def _has_optional_braces(control: SgNode) -> bool:
+    """Whether it has braces that even a style which leaves them out would not need."""
+    body = control.field("consequence") or control.field("body")
+    in_chain = control.field("alternative") or kind_of(control.parent()) == "if_statement"
+    if body is None or body.kind() != "block" or in_chain or control.kind() == "do_statement":
+        return False
+    inside = body.children()[1:-1]
+    return len(inside) == 1 and len(span(inside[0])) == 1
 
 
 def _brace_placement(source: Source) -> Iterator[Issue]:

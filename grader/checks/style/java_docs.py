@@ -18,28 +18,46 @@ from grader.checks.style.source import (
     parts,
 )
 
+_TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
+_METHODS = ("method_declaration", "constructor_declaration")
+_WELL_KNOWN = ("toString", "equals", "hashCode", "clone", "compare", "compareTo")
 _BLOCK_TAG = re.compile(r"(?:^|(?<=\s))@(?=[a-zA-Z]+\b)")
 
 
 def check(source: Source, handout: Handout) -> Iterator[Issue]:
-    for node in source.find("type") + source.find("method"):
-        if not _is_local(node):
-            yield from _check_declaration(source, node, handout)
+    for node, above in _members(source.root):
+        if source.trusts(name_line(node)):
+            yield from _check_declaration(node, _comments(source, node, above), handout)
 
 
-def _check_declaration(source: Source, node: SgNode, handout: Handout) -> Iterator[Issue]:
+def _members(body: SgNode) -> Iterator[tuple[SgNode, list[SgNode]]]:
+    """Types and methods, each with the comments above it. Local and anonymous ones need none."""
+    above: list[SgNode] = []
+    for node in body.children():
+        if node.kind() in COMMENTS:
+            above.append(node)
+            continue
+        if node.kind() in _TYPES + _METHODS:
+            yield node, above
+        if node.kind() in (*_TYPES, "enum_body_declarations"):
+            yield from _members(node.field("body") or node)
+        # Many courses put the class's comment at the top of the file, above the imports.
+        if node.kind() not in ("package_declaration", "import_declaration"):
+            above = []
+
+
+def _check_declaration(node: SgNode, comments: list[str], handout: Handout) -> Iterator[Issue]:
     name, line, flags = name_of(node), name_line(node), modifiers(node)
-    overrides = "@Override" in flags or name in handout.methods
+    overrides = "@Override" in flags or name in handout.methods or name in _WELL_KNOWN
     is_api = "public" in flags or name in handout.methods or kind_of(node.parent()) == "program"
     needed = _needs_comment(node, handout)
-    comments = _comments_above(source, node)
     javadoc = _javadoc(comments)
     if javadoc is None:
         if needed and (is_api or docs.is_stub(docs.Doc("\n".join(comments)), name)):
             fix = "Write its comment as /** ... */." if comments else "Say what it does."
             yield Issue("documentation", line, f"`{name}` has no Javadoc. {fix}")
         return
-    if "@inheritDoc" in javadoc and overrides:
+    if overrides and re.search(r"@(inheritDoc|see)\b", javadoc):
         doc = _parse(javadoc)
         yield from docs.mismatches(doc, name, line, [], parameter_names(node), "Javadoc")
         return
@@ -47,7 +65,7 @@ def _check_declaration(source: Source, node: SgNode, handout: Handout) -> Iterat
     if docs.is_stub(doc, name):
         if needed:
             yield docs.stub(name, line, "Javadoc")
-    elif node.kind() in ("method_declaration", "constructor_declaration"):
+    elif node.kind() in _METHODS:
         # The javadoc tool fills in an override's tags, and a helper may make do with a sentence.
         yield from _check_tags(node, doc, bool(doc.parameters) or (is_api and not overrides))
 
@@ -73,7 +91,7 @@ def _needs_comment(node: SgNode, handout: Handout) -> bool:
     flags, body = modifiers(node), node.field("body")
     if name_of(node) in handout.methods or kind_of(node.parent()) == "program":
         return True
-    if "@Override" in flags:
+    if "@Override" in flags or name_of(node) in _WELL_KNOWN:
         return False
     if node.kind() == "constructor_declaration":
         return "public" in flags and bool(parameter_names(node))
@@ -85,27 +103,13 @@ def _needs_comment(node: SgNode, handout: Handout) -> bool:
     return not (is_one_step and (is_accessor or "public" not in flags))
 
 
-def _is_local(node: SgNode) -> bool:
-    """Inside a method, an anonymous class or an enum constant."""
-    hidden = ("block", "constructor_body", "object_creation_expression", "enum_constant")
-    return any(above.kind() in hidden for above in node.ancestors())
-
-
-def _comments_above(source: Source, node: SgNode) -> list[str]:
+def _comments(source: Source, declaration: SgNode, above: list[SgNode]) -> list[str]:
     """Nearest first, with any that stand between an annotation and the name."""
-    name = (node.field("name") or node).range().start.index
-    header = [c for child in node.children() for c in (child, *child.children())]
-    found = [c.text() for c in header if c.kind() in COMMENTS and c.range().start.index < name]
-    above = node.prev()
-    while above and above.kind() in COMMENTS:
-        if source.starts_line(above) or above.text().startswith("/**"):
-            found.append(above.text())
-        above = above.prev()
-    # Many courses put the class's comment at the top of the file, above the imports.
-    if _javadoc(found) is None and kind_of(above) in ("import_declaration", "package_declaration"):
-        top = [c for c in source.root.children() if c.range().start.index < name]
-        found += [c.text() for c in top if c.kind() in COMMENTS]
-    return found
+    name = (declaration.field("name") or declaration).range().start.index
+    header = [c for child in declaration.children() for c in (child, *child.children())]
+    inside = [c for c in header if c.kind() in COMMENTS and c.range().start.index < name]
+    own = [c for c in above if source.starts_line(c) or c.text().startswith("/**")]
+    return [comment.text() for comment in reversed(own + inside)]
 
 
 def _javadoc(comments: list[str]) -> str | None:

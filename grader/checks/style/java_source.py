@@ -34,8 +34,7 @@ def read(text: str, handout: Handout) -> Source:
         if is_empty and name_of(method) in handout.notifications:
             source.ungraded.update(span(method))
     for error in source.errors:
-        if first_line(error) not in source.unparsed or error.kind() == "ERROR":
-            source.unparsed.update(_doubtful_lines(source, error))
+        source.unparsed.update(_doubtful_lines(source, error))
     return source
 
 
@@ -67,19 +66,20 @@ def _mains(text: str, code: str) -> list[tuple[int, int]]:
     """Where each `main()` starts, with its comment, and ends."""
     places = []
     end = 0
+    is_balanced = code.count("{") == code.count("}")
     while found := _MAIN.search(code, end):
         previous = max(end - 1, *(code.rfind(mark, end, found.start()) for mark in "{};"))
         line_end = text.find("\n", previous + 1, found.start())
         start = previous + 1
         if line_end >= 0 and "/*" not in text[start:line_end]:
             start = line_end
-        end = _end_of_body(code, found)
+        end = _end_of_body(code, found, is_balanced)
         places.append((start, end))
     return places
 
 
-def _end_of_body(code: str, header: re.Match[str]) -> int:
-    if code.count("{") != code.count("}"):
+def _end_of_body(code: str, header: re.Match[str], is_balanced: bool) -> int:
+    if not is_balanced:
         # A brace is missing or spare, so go by the indentation.
         line = code[code.rfind("\n", 0, header.start()) + 1 : header.end()]
         margin = line[: len(line) - len(line.lstrip())]

@@ -22,7 +22,7 @@ from grader.rubric.style import StyleSettings
 
 _SECTION = re.compile(r"(args|arguments|params|parameters|keyword args|other parameters):?", re.I)
 _ENTRY = re.compile(r"(?:[-*] +)?`?\**(\w+(?:, *\**\w+)*)`? *(?:\(.*?\))? *(?::|--?|$)(.*)")
-_FIELD = re.compile(r"^\s*[:@]param +(?:[^:\n]* )?[\\*]*(\w+) *:(.*(?:\n(?!\s*[:@]).*)?)", re.M)
+_FIELD = re.compile(r"^[ \t]*[:@]param +(?:[^:\n]* )?[\\*]*(\w+) *:(.*(?:\n(?!\s*[:@]).*)?)", re.M)
 
 
 def read(text: str, handout: Handout) -> Source:
@@ -42,8 +42,13 @@ def check(
     source: Source, words: Counter[str], handout: Handout, settings: StyleSettings
 ) -> Iterator[Issue]:
     """`words` counts every word of the whole program."""
-    for node in source.find("type") + source.find("method"):
-        yield from _docstring(source, node, handout)
+    types = source.find("type")
+    # The module's docstring may speak for its only class.
+    about = _string(parts(source.root)[0]) if len(types) == 1 else None
+    spoken_for = about is not None and not docs.is_stub(docs.Doc(about), name_of(types[0]))
+    for node in types + source.find("method"):
+        if not (spoken_for and node.kind() == "class_definition"):
+            yield from _docstring(source, node, handout)
         name = name_of(node)
         if name.startswith("_") and words[name] == 1 and not _is_called_by_python(node):
             yield Issue("unused_code", first_line(node), f"`{name}` is never used. Remove it.")
@@ -125,11 +130,7 @@ def _needs_docstring(source: Source, node: SgNode, handout: Handout) -> bool:
         return False
     body = _body(node)
     if node.kind() == "class_definition":
-        # The module's docstring may speak for its only class.
-        top = parts(source.root)[0]
-        about = _string(top)
-        spoken_for = about and not docs.is_stub(docs.Doc(about), name)
-        return not name.startswith("_") and not (spoken_for and len(source.find("type")) == 1)
+        return not name.startswith("_")
     is_one_step = len(body) == 1 and not body[0].has(kind="block")
     if not name.startswith("_"):
         return not (is_one_step and "property" in _decorators(node))

@@ -42,7 +42,8 @@ def review_style(
     texts = {path: _normalize(sources[path]) for path in sorted(sources)}
     parsed, unread = _read(texts, language, Handout.of(interface))
     notes = [
-        f"Part of {path} uses syntax that the style checker cannot read. That part cost nothing."
+        f"Part of {path} uses syntax that the style checker cannot read. "
+        "Only its line lengths were checked."
         for path, source in parsed.items()
         if source.unparsed - source.ungraded
     ]
@@ -108,7 +109,12 @@ def _built_in(
         found = {p: [*python.check(s, words, handout, settings)] for p, s in sources.items()}
         for path, issues in ruff.check(sources, interface).items():
             found[path] += issues
-    return {path: [i for i in found[path] if sources[path].trusts(i.line)] for path in found}
+    return {path: [i for i in found[path] if _stands(i, sources[path])] for path in found}
+
+
+def _stands(issue: Issue, source: Source) -> bool:
+    needs_no_parser = issue.rule == "line_length" and issue.line not in source.ungraded
+    return needs_no_parser or source.trusts(issue.line)
 
 
 def _combine(ours: list[Issue], theirs: list[Issue], source: Source) -> list[Issue]:

@@ -15,6 +15,8 @@ from grader.submission import Language
 MAX_CHARACTERS = 300_000
 MAX_LINE = 20_000
 MAX_DEPTH = 500
+MAX_ERRORS = 100
+"""With more parse errors than this, none of a file's tree is trusted."""
 
 RULE_FILES = assets.RUBRICS / "style"
 COMMENTS = ("comment", "line_comment", "block_comment")
@@ -140,4 +142,4 @@ def _parse_errors(root: SgNode) -> list[SgNode]:
         level = below
     if level:
         raise TooBig(f"its code is nested over {MAX_DEPTH} levels deep")
-    return [root] if root.kind() == "ERROR" else errors
+    return [root] if root.kind() == "ERROR" or len(errors) > MAX_ERRORS else errors

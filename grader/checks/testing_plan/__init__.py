@@ -5,7 +5,6 @@ from grader.checks.testing_plan.reading import Unreadable, read
 from grader.checks.testing_plan.template import TEMPLATE
 from grader.results import PlanReview
 from grader.submission import Document
-from grader.text import count
 
 __all__ = ["TEMPLATE", "review_plan"]
 
@@ -31,7 +30,7 @@ def review_plan(document: Document | None, template: str = TEMPLATE) -> PlanRevi
     )
     if pictures and review.fraction < 1:
         review.unreadable = not evidence.words
-        note = f"It holds {count(pictures, 'picture')}, which only the instructor can read."
+        note = "It holds pictures, which only the instructor can read."
         review.notes = [note] if review.unreadable else [*review.notes, note]
     if len(text) > MAX_SHOWN:
         review.notes.append(f"Only its first {MAX_SHOWN:,} characters are shown.")

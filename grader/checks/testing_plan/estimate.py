@@ -6,12 +6,13 @@ It looks for the words and shapes of testing, never for a game's, and only in En
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.text import count
 
-FULL_WORDS = 50
-FULL_TESTS = 4
-SHARES = {"description": 0.2, "tests": 0.3, "expectations": 0.1, "outputs": 0.4}
+MAX_LINES = 3000
+FULL_WORDS = 25
+FULL_TESTS = 3
 
 _WORD = re.compile(r"[^\W\d_]+|-?\d+")
 _ON_TOPIC = re.compile(
@@ -25,14 +26,24 @@ _HEADING = re.compile(
 _EXPECTATION = re.compile(r"\b(expect\w*|should|must|wanted|want|supposed to|ought|assert\w*)\b")
 _OUTPUT = re.compile(
     r"\b(actual(ly)?|outputs?|results?|got|observed|returned|printed|gave|received|outcome"
-    r"|pass(ed|es)?|fail(ed|s)?|ok|success(ful)?|won|wins)\b|->|=>|→|✓|✔|✅"
+    r"|pass(ed|es)?|fail(ed|s)?|ok|success(ful)?|won|wins"
+    r"|answered|chose|picked|drew|correctly|it played)\b|->|=>|→|✓|✔|✅"
 )
 _NOT_YET = re.compile(r"\b(will|would|plan to|going to|todo|tbd|n/a|not (yet|run))\b")
 _EXPECTED_LABEL = re.compile(r"\bexpected (outputs?|results?|outcome)|\b(should|must|to) \w+")
+_COLUMN = re.compile(
+    r"(test )?(#|id|tests?|cases?|scenario|situation|description|inputs?|hand|top|pass(ed)?\??)"
+    r"|(expected|actual|observed|got)( \w+)?|outputs?|results?|outcome|returned"
+)
 _LABEL = re.compile(
     r"\W*(?:(?:test|case) *\d+|situation|(?:expected|actual)(?: results?| outputs?)?"
     r"|outputs?|results?)\W*"
 )
+
+
+class _Rows(NamedTuple):
+    tests: int
+    outputs: int
 
 
 @dataclass(frozen=True)
@@ -40,34 +51,28 @@ class Evidence:
     words: int
     """Different words of the student's own."""
     tests: int
-    expectations: int
     outputs: int
 
     @property
     def fraction(self) -> float:
-        met = {
-            "description": self.words / FULL_WORDS,
-            "tests": self.tests / FULL_TESTS,
-            "expectations": self.expectations / FULL_TESTS,
-            "outputs": self.outputs / FULL_TESTS,
-        }
-        return round(sum(share * min(met[part], 1) for part, share in SHARES.items()), 2)
+        description = min(self.words / FULL_WORDS, 1)
+        tests, outputs = min(self.tests / FULL_TESTS, 1), min(self.outputs / FULL_TESTS, 1)
+        return round(0.2 * description + 0.3 * tests + 0.5 * outputs, 2)
 
     @property
     def notes(self) -> list[str]:
-        if not self.words:
-            return ["It describes no tests yet. For each, give the situation and the output."]
-        notes = [
-            f"Found {count(self.tests, 'test')}, {count(self.expectations, 'expected result')} "
-            f"and {count(self.outputs, 'line')} of results."
-        ]
+        if not self.tests:
+            return [
+                "No tests were recognized in it. Number each test, and give its situation, "
+                "the expected result and the actual output."
+            ]
+        shown = f"output for {self.outputs}" if self.outputs else "no output"
+        notes = [f"Found about {count(self.tests, 'test')}, with {shown}."]
         if self.words < FULL_WORDS:
             notes.append("It is very short. Say how you tested, and why those tests are enough.")
         if self.tests < FULL_TESTS:
             notes.append(f"Describe at least {FULL_TESTS} different tests, and number them.")
-        if self.expectations < FULL_TESTS:
-            notes.append("Say what you expected each test to give.")
-        if self.outputs < FULL_TESTS:
+        if self.outputs < min(self.tests, FULL_TESTS):
             notes.append("Paste each test's actual output, as text.")
         return notes
 
@@ -79,37 +84,35 @@ def weigh(text: str, template: str) -> Evidence:
         word for line in lines for word in _WORD.findall(_unlabelled(line)) if word.isalpha()
     )
     if _is_filler(words):
-        return Evidence(0, 0, 0, 0)
+        return Evidence(0, 0, 0)
+    # Plans come as headed cases, tables, prose or pasted logs. The best reading counts.
     cases = _cases(lines)
-    rows = _table_rows(lines)
     distinct = list(dict.fromkeys(lines))
-    tests = expectations = outputs = 0
-    for case in cases:
-        tests += 1
-        expectations += any(map(_expects, case))
-        outputs += any(map(_shows_output, case))
-    sentences = dict.fromkeys(s for line in distinct for s in re.split(r"(?<=[.;!]) ", line))
-    filled = [s for s in sentences if _unlabelled(s)]
-    expectations = max(expectations, rows.expectations, sum(map(_expects, filled)))
-    outputs = max(outputs, rows.outputs, sum(map(_shows_output, filled)), _pasted(distinct))
-    tests = max(tests, rows.tests, expectations, min(outputs, len(words) // 10))
-    # A test that is reported as passed had an expectation, written down or not.
-    verdicts = sum(bool(re.search(r"\b(pass(ed)?|ok|correct(ly)?)\b", s)) for s in filled)
-    expectations = max(expectations, min(verdicts, tests))
-    # No test can be told in under five new words, however often a line is repeated.
-    most = len(words) // 5
-    return Evidence(len(words), min(tests, most), min(expectations, most), min(outputs, most))
+    rows = max(_table_rows(distinct), _unruled_rows(distinct))
+    prose = [line for line in distinct if not _is_table_header(line)]
+    sentences = {s for line in prose for s in re.split(r"(?<=[^.][.;!]) ", line) if _unlabelled(s)}
+    outputs = max(
+        sum(any(map(_shows_output, case)) for case in cases),
+        rows.outputs,
+        sum(map(_shows_output, sentences)),
+        _pasted(distinct),
+    )
+    tests = max(len(cases), rows.tests, sum(map(_expects, sentences)), outputs)
+    # No test can be told in under four new words, however often a line is repeated.
+    most = len(words) // 4
+    return Evidence(len(words), min(tests, most), min(outputs, most))
 
 
 def _own_lines(text: str, template: str) -> list[str]:
     """Folded lines, less the template's prose. Its labels stay, to show what follows them."""
-    text = re.sub(r"[^\S\n]+", " ", text.casefold().replace("\t", " | "))
+    text = re.sub(r"[^\S\n]+", " ", re.sub(r"(?<=[^\s:.)])\t", " | ", text.casefold()))
     for line in sorted(set(template.casefold().split("\n")), key=lambda s: (-len(s), s)):
         if (words := line.split()) and _unlabelled(line.strip()):
             # Any white space will do, since a word processor wraps the lines anew.
             pattern = r"\s+".join(map(re.escape, words))
             text = re.sub(pattern if len(words) > 3 else f"(?m)^ ?{pattern} ?$", "", text)
-    return [line.strip(" |")[:2000] for line in text.split("\n") if _WORD.search(line)]
+    lines = [line[:2000].strip().removeprefix("|") for line in text.split("\n")]
+    return [line.strip() for line in lines if _WORD.search(line)][:MAX_LINES]
 
 
 def _unlabelled(line: str) -> str:
@@ -160,24 +163,40 @@ def _pasted(lines: list[str]) -> int:
                 continue
             below = lines[place + 1 :]
             ends = (n for n, text in enumerate(below) if _unlabelled(text) != text)
-            if pasted := next(ends, len(below)):
-                return pasted
+            if pasted := below[: next(ends, len(below))]:
+                return sum(not _NOT_YET.search(text) for text in pasted)
     return 0
 
 
-def _table_rows(lines: list[str]) -> Evidence:
+def _is_table_header(line: str) -> bool:
+    titles = [cell.strip() for cell in line.split("|")] if "|" in line else line.split()
+    named = sum(bool(_COLUMN.fullmatch(title)) for title in titles)
+    if "|" in line:
+        return named >= 2 or (named == 1 and not re.search(r"\d", line))
+    return named >= 3 and named >= len(titles) / 2 and not re.search(r"[.:,\d]", line)
+
+
+def _table_rows(lines: list[str]) -> _Rows:
     """Tests in a table, whose header names the columns once for all of them."""
-    tests = expectations = outputs = 0
+    tests = outputs = 0
     header: list[str] = []
-    for line in dict.fromkeys(lines):
+    for line in lines:
         cells = [cell.strip() for cell in line.split("|")]
-        if len(cells) < 2:
-            continue
-        if not header or (_expects(line) and any(map(_LABEL.fullmatch, cells))):
+        if len(cells) > 1 and _is_table_header(line):
             header = cells
-            continue
-        filled = [title for title, cell in zip(header, cells, strict=False) if _WORD.search(cell)]
-        tests += 1
-        expectations += any(map(_expects, filled))
-        outputs += any(_shows_output(title) or title == "status" for title in filled)
-    return Evidence(0, tests, expectations, outputs)
+        elif len(cells) > 1 and header:
+            tests += 1
+            outputs += any(
+                _shows_output(title) and _WORD.search(cell) and not _NOT_YET.search(cell)
+                for title, cell in zip(header, cells, strict=False)
+            )
+    return _Rows(tests, outputs)
+
+
+def _unruled_rows(lines: list[str]) -> _Rows:
+    """A table whose columns are only spaces, as every table is once a pdf has been read."""
+    for place, line in enumerate(lines):
+        if "|" not in line and _is_table_header(line):
+            rows = sum(len(row.split()) >= 4 for row in lines[place + 1 :])
+            return _Rows(rows, rows if _shows_output(line) else 0)
+    return _Rows(0, 0)

@@ -8,6 +8,7 @@ import contextlib
 import io
 import json
 import logging
+import re
 import sys
 import zipfile
 from typing import Any
@@ -61,12 +62,14 @@ def _word_text(element: Any) -> str:
 
 def _read_pdf(data: bytes) -> tuple[str, int]:
     from pypdf import PdfReader
+    from pypdf.errors import DependencyError, FileNotDecryptedError
 
-    reader = PdfReader(io.BytesIO(data))
-    if reader.is_encrypted and not reader.decrypt(""):
-        raise Refused("it is protected by a password")
-    pages = reader.pages[:MAX_PAGES]
-    return "\n".join(page.extract_text() for page in pages), sum(len(page.images) for page in pages)
+    try:
+        pages = PdfReader(io.BytesIO(data)).pages[:MAX_PAGES]
+        text = "\n".join(page.extract_text() for page in pages)
+    except (DependencyError, FileNotDecryptedError) as error:
+        raise Refused("it is protected by a password") from error
+    return text, len(re.findall(rb"/Subtype\s*/Image\b", data))
 
 
 def main() -> None:

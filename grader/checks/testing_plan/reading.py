@@ -28,21 +28,23 @@ class Contents(NamedTuple):
 
 
 def read(document: Document) -> Contents:
-    data = document.data
+    name, data = document.name.lower(), document.data
     if len(data) > MAX_BYTES:
         raise Unreadable(f"it is over {MAX_BYTES // 1024**2} MB")
     if data.startswith(b"PK\x03\x04"):
         text, pictures = _in_child("docx", data)
-    elif b"%PDF-" in data[:1024]:
+    elif data.startswith(b"%PDF-") or (name.endswith(".pdf") and b"%PDF-" in data[:1024]):
         text, pictures = _in_child("pdf", data)
+        if not text.strip():
+            raise Unreadable("it holds no text, as when pages are scanned or photographed")
     elif data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable("it is in Word's old format, or is protected by a password")
     elif data.startswith(b"{\\rtf"):
         text, pictures = _from_rtf(data), data.count(b"\\pict")
-    elif data.strip() and document.name.lower().endswith((".pdf", ".docx")):
+    elif data.strip() and name.endswith((".pdf", ".docx")):
         raise Unreadable("it is damaged, or is not the kind of file that its name says")
     else:
-        text, pictures = decode(data).text, 0
+        text, pictures = decode(_head(data)).text, 0
     text = text[: extract.MAX_CHARACTERS]
     if len(_CONTROLS.findall(text)) > max(len(text) // 20, 2):
         raise Unreadable("it does not hold text")
@@ -50,14 +52,22 @@ def read(document: Document) -> Contents:
     return Contents(unicodedata.normalize("NFKC", _CONTROLS.sub("", text)), pictures)
 
 
+def _head(data: bytes) -> bytes:
+    """Enough of a long log, cut between characters so that its encoding still shows."""
+    most = 4 * extract.MAX_CHARACTERS
+    return data if len(data) <= most else data[: data.rfind(b"\n", 0, most) + 1 or most]
+
+
 def _from_rtf(data: bytes) -> str:
     """The words of a file from TextEdit or WordPad, which save RTF even under a .txt name."""
-    text = data[: 4 * extract.MAX_CHARACTERS].decode("cp1252", "ignore")
+    text = _head(data).decode("cp1252", "ignore")
     text = re.sub(r"\{\\(\*|fonttbl|colortbl|pict)([^{}]|\{[^{}]*\})*\}", "", text)
-    text = re.sub(r"\\\r?\n", r"\\par ", text).replace("\r", "").replace("\n", "")
-    text = re.sub(r"\\'([0-9a-f]{2})", lambda m: bytes.fromhex(m[1]).decode("latin-1"), text)
-    text = re.sub(r"\\(par|line|row)\b ?", "\n", text)
-    return re.sub(r"\\[a-z]+-?\d* ?|[{}]", "", text)
+    text = re.sub(r"\\(?!(par|line|row)\b)[a-z]+-?\d* ?|[{}]", "", text)
+    # The file's own line ends mean nothing; only these commands end a line.
+    text = re.sub(r"\\(?:[a-z]+ ?|\r?\n)|([\r\n])", lambda m: "" if m[1] else "\n", text)
+    return re.sub(
+        r"\\'([0-9a-f]{2})", lambda m: bytes.fromhex(m[1]).decode("cp1252", "ignore"), text
+    )
 
 
 def _in_child(kind: str, data: bytes) -> Contents:
