@@ -15,7 +15,10 @@ from itertools import combinations
 from pathlib import Path
 
 from benchmarks.similarity_disguises import DISGUISES, EVERYTHING, disguised
+from grader import assets
 from grader.checks.similarity import Sources, find_similar
+from grader.games.uno.interface import INTERFACE
+from grader.intake import collect
 from grader.rubric.similarity import SimilaritySettings
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests/checks/fixtures/similarity"
@@ -48,8 +51,13 @@ def copy_of(sources: Sources, disguise: str, seed: int = 0) -> Sources:
     return Sources(sources.language, files)
 
 
-def ours(teams: Class) -> Scores:
-    pairs = find_similar(teams, {}, starter(), SimilaritySettings())
+def sample_class() -> Class:
+    submissions = [entry.submission for entry in collect(assets.SUBMISSIONS, INTERFACE).entries]
+    return {s.name: Sources(s.program.language, s.originals) for s in submissions if s.program}
+
+
+def ours(teams: Class, references: Class | None = None) -> Scores:
+    pairs = find_similar(teams, references or {}, starter(), SimilaritySettings())
     return {frozenset((pair.a, pair.b)): pair.score for pair in pairs}
 
 
@@ -122,6 +130,14 @@ def main() -> None:
                 f"{detector.__name__}, independent pairs {title}: highest {max(scores):.2f}, "
                 f"{sum(score >= FLAG_AT for score in scores)} of {len(same)} flagged"
             )
+    samples = sample_class()
+    alone = [ours({a: honest[a], b: honest[b]}, samples).get(frozenset((a, b)), 0) for a, b in same]
+    print(
+        f"ours, independent pairs in classes of two, beside the samples: highest {max(alone):.2f}, "
+        f"{sum(score >= FLAG_AT for score in alone)} of {len(same)} flagged"
+    )
+    for pair, score in list(ours(samples).items())[:2]:
+        print(f"ours, sample class: {' and '.join(sorted(pair))} {score:.2f}")
     originals = list(honest.values())
     crowd = {
         f"T{n}": copy_of(originals[n % len(originals)], "added methods", n) for n in range(300)

@@ -83,6 +83,8 @@ class Overrides:
 
     def apply(self, run: Run, folder: Path) -> None:
         """Change the run's marks. Call it once for each grading, even with no entries."""
+        if not run.graded:
+            return
         memory = _recall(folder / MEMORY_FILE)
         absent = [_key(team.name) for team in run.missing]
         self._admit_missing(run)

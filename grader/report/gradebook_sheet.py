@@ -27,7 +27,7 @@ _ABOUT_THE_STUDENT = {key for keys in _IDENTITY.values() for key in keys} | {
 _BLACKBOARD = re.compile(r"(?P<title>.*?) *(?:\[(?P<worth>[^\[\]]*)\])? *\| *(?P<id>\d+)", re.S)
 _CANVAS = re.compile(r"(?P<title>.*?) *\((?P<id>\d+)\)", re.S)
 _MOODLE = re.compile(
-    r"(?:[^:]+: )?(?P<title>.*?) *\((?P<display>Real|Percentage|Letter|Feedback)\)"
+    r"(?:[^:]+: )?(?P<title>.*?) *\((?P<display>Real|Percentage|Letter|Feedback)\)", re.I
 )
 _CALCULATED = re.compile(r"(weighted |course |category |running )?total|overall grade", re.I)
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
@@ -147,13 +147,15 @@ def _column(sheet: Sheet, place: int, heading: str, keys: list[str]) -> Column:
         title, id_ = (found["title"], found["id"]) if found else (heading, "")
         return Column(place, heading, title, id_, number(worth), bool(found or number(worth)))
     if found := _MOODLE.fullmatch(heading):
-        for_marks = found["display"] == "Real" and not found["title"].lower().endswith(" total")
-        possible = 100 if found["display"] == "Percentage" else None
+        display = found["display"].lower()
+        for_marks = display == "real" and not found["title"].lower().endswith(" total")
+        possible = 100 if display == "percentage" else None
         return Column(place, heading, found["title"], "", possible, for_marks)
     if "maximumgrade" in keys:  # Moodle's grading worksheet, which holds one assignment.
         if keys[place] != "grade":
             return Column(place, heading, heading)
         most = (number(sheet.cell(row, keys.index("maximumgrade"))) for row in sheet.people)
         return Column(place, heading, heading, "", next(filter(None, most), None), True)
-    calculated = _CALCULATED.fullmatch(heading)
-    return Column(place, heading, heading, for_marks=sheet.system == "plain" and not calculated)
+    # Without its id, Blackboard would make a new text column of it.
+    unfit = sheet.system == "Blackboard" or _CALCULATED.fullmatch(heading)
+    return Column(place, heading, heading, for_marks=not unfit)

@@ -118,8 +118,9 @@ def test_canvas_is_scaled_and_an_excused_student_stays_so(run, sheet):
     assert cells(unscaled.data, 5)[3] == "91.25"
 
 
-def test_moodle_keeps_its_decimal_comma(run, sheet):
-    assert cells(fill_gradebook(run, sheet(MOODLE)).data, 5, ";")[1:] == ["91,25", "-"]
+@pytest.mark.parametrize("text", [MOODLE, MOODLE.upper(), MOODLE.replace(" Uno (Real)", " Uno")])
+def test_moodle_keeps_its_decimal_comma(run, sheet, text):
+    assert cells(fill_gradebook(run, sheet(text)).data, 5, ";")[1:] == ["91,25", "-"]
 
 
 def test_moodles_worksheet_and_its_feedback_names(run, sheet, tmp_path):
