@@ -198,6 +198,7 @@ HARMLESS = [
     ("java", RATES, "/** 给牌打分 */"),
     ("java", RATES, f'{RATES}\n    // See also makeChoice.\n    @SuppressWarnings("all")'),
     ("java", "{@inheritDoc}", "@see uno.Player#pickColor()"),
+    ("java", "int turns;", "int turns;\n    /** {@inheritDoc} */\n    public void reset() {}"),
     ("java", "class TidyPlayer", "class jsmith_Player"),
     ("java", "int turns;", "int turns;\n    static final List<Card> seen = null;"),
     ("java", "int turns;", "int turns;\n    int größe = 40;\n    int[] worths = {20, 50};"),

@@ -57,7 +57,9 @@ def _check_declaration(node: SgNode, comments: list[str], handout: Handout) -> I
             fix = "Write its comment as /** ... */." if comments else "Say what it does."
             yield Issue("documentation", line, f"`{name}` has no Javadoc. {fix}")
         return
-    if overrides and re.search(r"@(inheritDoc|see)\b", javadoc):
+    # Without @Override, a method may still override one of the team's own.
+    may_override = node.kind() == "method_declaration" and not flags & {"private", "static"}
+    if (may_override and "@inheritDoc" in javadoc) or (overrides and "@see" in javadoc):
         doc = _parse(javadoc)
         yield from docs.mismatches(doc, name, line, [], parameter_names(node), "Javadoc")
         return
