@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import ClassVar, Protocol
+from typing import ClassVar
 
 from grader.results import Example, Fault, Part, Record
 from grader.submission import Language
@@ -77,7 +77,8 @@ class Scene:
     opponents: Bot
     """Answers for every other seat."""
     decisions: int | None = None
-    """Stop after this many of the player's, as when an opponent's fault ends a game."""
+    """Once the player has made this many, the game ends at the next opponent's turn, just as it
+    would if that opponent made a fault."""
 
 
 @dataclass(frozen=True)
@@ -192,13 +193,6 @@ class Advice:
     hint: str
 
 
-class Sample(Protocol):
-    """One occurrence of a fault."""
-
-    example: Example
-    games_before: int
-
-
 class Game(ABC):
     """A game under one set of rule options."""
 
@@ -217,6 +211,11 @@ class Game(ABC):
 
     def __init__(self, rules: Settings) -> None:
         self.rules = rules
+
+    @property
+    def table_sizes(self) -> Sequence[int]:
+        """The numbers of seats that students' players must cope with, smallest first."""
+        return self.seats
 
     @property
     def readings(self) -> Sequence[str]:
@@ -243,8 +242,8 @@ class Game(ABC):
         """
 
     @abstractmethod
-    def advise(self, fault: Fault, samples: Sequence[Sample], language: Language) -> Advice | None:
-        """Explain a fault from its occurrences, or None to leave it to the general advice."""
+    def advise(self, fault: Fault, samples: Sequence[Fault], language: Language) -> Advice | None:
+        """Explain a fault, given some of its unshrunk occurrences. None leaves it to others."""
 
     @abstractmethod
     def snippet(self, example: Example, language: Language, player_class: str) -> str:

@@ -1,0 +1,40 @@
+"""Where a table's shuffles come from: chance, a record, or the fuzzer."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import TYPE_CHECKING
+
+from grader.games.uno.cards import from_names
+
+if TYPE_CHECKING:
+    from grader.games.uno.table import UnoTable
+
+
+class Dealer:
+    """Shuffles fairly."""
+
+    def __init__(self, rng: Random) -> None:
+        self.rng = rng
+
+    def shuffle(self, cards: Iterable[int]) -> list[int]:
+        """The cards in their new order, top first."""
+        random = self.rng.random
+        # Twice as fast as Random.shuffle, and the same in every version of Python.
+        return sorted(cards, key=lambda _: random())
+
+    def before_draw(self, table: "UnoTable", seat: int) -> None:
+        """A chance to reorder the cards that nobody has seen, as if shuffled that way."""
+
+
+class RecordedDealer(Dealer):
+    """Repeats the shuffles of a recorded game."""
+
+    def __init__(self, shuffles: Sequence[Sequence[str]]) -> None:
+        self._shuffles = iter(shuffles)
+
+    def shuffle(self, cards: Iterable[int]) -> list[int]:
+        among = list(cards)
+        order = from_names(next(self._shuffles, ()), among)
+        if len(order) != len(among):
+            raise ValueError("a shuffle is missing or has lost cards")
+        return order

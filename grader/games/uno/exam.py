@@ -1,0 +1,134 @@
+"""Which games an Uno player is fuzzed with, and how they add up to its marks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import methodcaller
+from random import Random
+
+from grader.games.base import Outcome, Scene, Trial, tally
+from grader.games.uno import situations
+from grader.games.uno.cards import (
+    AS_WILD,
+    AS_WILD_DRAW_FOUR,
+    BY_COLOR,
+    RANK,
+    SKIP,
+    WILD,
+    WILD_DRAW_FOUR,
+)
+from grader.games.uno.director import ANY, NUMBERS, WILDS, Cards, of_rank, playable, unplayable
+from grader.games.uno.interface import PLAYER
+from grader.games.uno.rules import UnoRules
+from grader.games.uno.scenes import COPIES, FACES, FITS, TOPS, Scenes, Seating, Top, fitting
+from grader.games.uno.table import HAND_SIZE
+from grader.results import Part
+
+ORDINARY = "ordinary_games"
+Recipe = Callable[[Scenes], Scene]
+
+# Games of each kind at an effort of 1, and how many of them one player object plays.
+_GAMES = {"flavored": (300, 10), "endgame": (300, 10), "big_hand": (30, 2), "long_game": (16, 2)}
+_ORDINARY_GAMES = 300
+_BLOCK = 10
+_SWEEP_BLOCK = 30
+_MARATHON_GAMES = 1030  # Past the round numbers at which a player's arrays tend to end.
+
+
+def plan(seating: Seating, sizes: Sequence[int], seed: int, effort: float) -> list[Trial]:
+    """The trials, ordered so that a player who is stopped early has met a fair sample."""
+    rng = Random(seed)
+
+    def trials(recipes: Sequence[Recipe], length: int, kind: str = "") -> list[Trial]:
+        return [
+            Trial(PLAYER, partial(scenes, recipes[at : at + length], rng.getrandbits(32)), kind)
+            for at in range(0, len(recipes), length)
+        ]
+
+    def scenes(recipes: Sequence[Recipe], block_seed: int) -> Iterator[Scene]:
+        maker = Scenes(seating, sizes, Random(block_seed))
+        return (recipe(maker) for recipe in recipes)
+
+    first_decisions = [trials(_first_decisions(rng, kind), 1) for kind in _TOP_KINDS]
+    ordinary = trials([Scenes.ordinary] * round(_ORDINARY_GAMES * effort), _BLOCK, ORDINARY)
+    rest = ordinary[1:] + trials(_sweep(rng), _SWEEP_BLOCK)
+    for kind, (games, length) in _GAMES.items():
+        rest += trials([methodcaller(kind)] * max(1, round(games * effort)), length)
+    rest += [trial for group in first_decisions[1:] for trial in group]
+    rng.shuffle(rest)
+    marathon = _marathon(min(1.0, effort))
+    # The marathon takes the most round trips, so it starts early.
+    return (
+        first_decisions[0] + ordinary[:1] + rest[:20] + trials(marathon, len(marathon)) + rest[20:]
+    )
+
+
+def marks(outcomes: Sequence[Outcome], rules: UnoRules, cards: str, colors: str) -> list[Part]:
+    """The parts of the two legality categories, whose ids are `cards` and `colors`."""
+    ordinary = [outcome for outcome in outcomes if outcome.trial.kind == ORDINARY]
+    games = Part(
+        id=ORDINARY,
+        category=cards,
+        title="Ordinary games finished without a mistake in choosing cards",
+        share=0.5,
+        tried=len(ordinary),
+        failed=sum(outcome.failed_in in situations.CARD_CHOICES for outcome in ordinary),
+        capped=False,
+    )
+    return [
+        *tally(outcomes, cards, situations.reachable(situations.CARD_CHOICES, rules), 0.5),
+        games,
+        *tally(outcomes, colors, situations.reachable(situations.COLOR_PICKS, rules)),
+    ]
+
+
+_TOP_KINDS = [
+    [top for top in TOPS if low <= RANK[top[0]] <= high]
+    for low, high in ((1, 9), (0, 9), (SKIP, WILD - 1), (WILD, WILD), (WILD_DRAW_FOUR,) * 2)
+]
+
+
+def _position(top: Top, held: Sequence[Cards], decisions: int = 1) -> Recipe:
+    return lambda scenes: scenes.position(top, held, decisions)
+
+
+def _opening(card: Cards, hand: Cards) -> Recipe:
+    return lambda scenes: scenes.opening(card, hand, 3)
+
+
+def _first_decisions(rng: Random, tops: Sequence[Top]) -> list[Recipe]:
+    """Each situation once, for a player object that has seen nothing yet."""
+    mixes: list[tuple[int, ...]] = [(fit,) for fit in FITS]
+    mixes += [(), (AS_WILD_DRAW_FOUR, BY_COLOR), (BY_COLOR, AS_WILD)]
+    recipes = []
+    for mix in mixes:
+        top = rng.choice(tops)
+        recipes.append(_position(top, [fitting(top, fit) for fit in mix]))
+    openings = [(of_rank(WILD), ANY), (NUMBERS, WILDS), (of_rank(WILD), WILDS)]
+    openings.append((of_rank(WILD_DRAW_FOUR), ANY))
+    return recipes + [_opening(card, hand) for card, hand in openings]
+
+
+def _sweep(rng: Random) -> list[Recipe]:
+    """Every card on every top: each that fits as the only one, and each that does not in a hand
+    with none. Then a Wild Draw Four beside each kind of card that blocks it."""
+    recipes = []
+    for top in TOPS:
+        position = RANK[top[0]], top[1]
+        fits = [card for card in FACES if card in playable(*position)]
+        recipes += [_position(top, [COPIES[card]]) for card in fits]
+        misfits = [COPIES[card] for card in FACES if card in unplayable(*position)]
+        rng.shuffle(misfits)
+        recipes += [
+            _position(top, misfits[at : at + HAND_SIZE]) for at in range(0, len(misfits), HAND_SIZE)
+        ]
+        blockers = [fitting(top, fit) for fit in FITS] + [COPIES[top[0]]]
+        recipes += [_position(top, [of_rank(WILD_DRAW_FOUR), cards]) for cards in blockers if cards]
+    rng.shuffle(recipes)
+    return recipes
+
+
+def _marathon(effort: float) -> list[Recipe]:
+    """Many games on one object, most of them cut short."""
+    short: Recipe = methodcaller("ordinary", 1)
+    games = round(_MARATHON_GAMES * effort)
+    return [Scenes.ordinary if game % 25 == 24 else short for game in range(games)]

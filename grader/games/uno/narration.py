@@ -1,0 +1,92 @@
+"""A game in words: replays, and what a person at the table is shown."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.games.base import OVER, Frame, IllegalMove, Prompt
+from grader.games.uno import events
+from grader.games.uno.cards import COLORS, NAME, NO_COLOR, names
+from grader.games.uno.table import DRAW, UnoTable
+from grader.results import Record
+from grader.text import count
+
+
+def replay(table: UnoTable, record: Record) -> list[Frame]:
+    """Make the recorded moves on a newly dealt table."""
+    players = record.players
+    frames = [_frame(table, " ".join(narrate(table.log, players)), None)]
+    for move in record.moves:
+        if table.turn == OVER:
+            raise ValueError("it has moves after the end of the game")
+        seat, told = table.turn, len(table.log)
+        try:
+            table.answer(move)
+        except IllegalMove:
+            example = table.example(move)
+            text = f"{players[seat]} answers {example.answered}. Legal: {example.allowed}."
+            frames.append(_frame(table, text, seat))
+            break
+        text = " ".join(narrate(table.log[told:], players)) or f"{players[seat]} passes."
+        frames.append(_frame(table, text, seat))
+    if record.offender is not None:
+        fault = (record.fault or "a fault").replace("_", " ")
+        text = f"{players[record.offender]} loses at once: {fault}."
+        frames.append(_frame(table, text, record.offender))
+    elif table.winners:
+        frames.append(_frame(table, f"{players[table.winners[0]]} wins.", table.winners[0]))
+    elif table.turn == OVER:
+        frames.append(_frame(table, "The game reached the turn limit. Nobody wins.", None))
+    return frames
+
+
+def prompt(table: UnoTable, players: Sequence[str]) -> Prompt:
+    seat = table.turn
+    lines = list(narrate(table.news(seat), players))
+    order = [(seat + step * table.direction) % table.seats for step in range(1, table.seats)]
+    others = [f"{players[other]} ({count(len(table.hands[other]), 'card')})" for other in order]
+    hand = names(table.hands[seat])
+    lines += [
+        "Next to play: " + ", ".join(others),
+        f"Top card: {NAME[table.top]}. {_status(table)}",
+        "Your hand: " + ", ".join(hand),
+    ]
+    if table.picking:
+        return Prompt(lines, list(COLORS), lambda chosen: chosen[0])
+    answers = table.legal()
+    if not answers or not table.rules.must_play:
+        answers.append(DRAW)
+    decline = "Pass" if table.has_drawn else "Draw a card"
+    options = [decline if answer == DRAW else hand[answer] for answer in answers]
+    return Prompt(lines, options, lambda chosen: answers[chosen[0]])
+
+
+def narrate(stream: bytes | bytearray, players: Sequence[str]) -> Iterator[str]:
+    """A sentence for each event, with a run of draws as one."""
+    found = [tuple(stream[at : at + events.SIZE]) for at in range(0, len(stream), events.SIZE)]
+    drawn: list[int] = []
+    for place, (kind, first, second) in enumerate(found):
+        if kind == events.DRAW:
+            drawn.append(second)
+            if found[place + 1 : place + 2] and found[place + 1][:2] == (kind, first):
+                continue
+            cards = count(len(drawn), "card") if events.HIDDEN in drawn else ", ".join(names(drawn))
+            yield f"{players[first]} draws {cards}."
+            drawn = []
+        elif kind == events.PLAY:
+            yield f"{players[first]} plays {NAME[second]}."
+        elif kind in (events.PICK, events.OPENING_PICK):
+            yield f"{players[first]} picks {COLORS[second]}."
+        elif kind == events.SHUFFLE:
+            yield "The deck is shuffled."
+        elif kind == events.START:
+            yield f"{NAME[second]} is turned up, and {players[first]} moves first."
+
+
+def _status(table: UnoTable) -> str:
+    if table.picking:
+        return "Color: to be picked"
+    return f"Color: {'any' if table.color == NO_COLOR else COLORS[table.color]}"
+
+
+def _frame(table: UnoTable, text: str, seat: int | None) -> Frame:
+    hands = [names(hand) for hand in table.hands]
+    return Frame(text, hands, [NAME[table.top]], _status(table), seat)

@@ -1,0 +1,192 @@
+"""The games that the fuzzer sets up. Each aims at a kind of position, not at any known bug."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from grader.games.base import Scene
+from grader.games.uno.cards import (
+    AS_WILD,
+    AS_WILD_DRAW_FOUR,
+    BY_ACTION,
+    BY_COLOR,
+    BY_NUMBER,
+    COLOR,
+    DECK,
+    DRAW_TWO,
+    NAME,
+    RANK,
+    REVERSE,
+    SKIP,
+    WILD,
+    WILD_DRAW_FOUR,
+    fit_table,
+)
+from grader.games.uno.dealers import Dealer
+from grader.games.uno.director import (
+    ACTIONS,
+    ANY,
+    NUMBERS,
+    PENALTIES,
+    WILDS,
+    Cards,
+    Director,
+    Script,
+    of_color,
+    of_rank,
+    unplayable,
+)
+from grader.games.uno.table import HAND_SIZE, UnoTable
+
+Top = tuple[int, int]
+"""A top card and the color to match."""
+Seating = Callable[[int, int, Dealer], UnoTable]
+"""Makes a table from its size, its first seat and its dealer."""
+
+FACES = list({name: card for card, name in enumerate(NAME)}.values())
+"""One card of each name."""
+TOPS: list[Top] = [
+    (card, color) for card in FACES for color in range(4) if COLOR[card] in (color, 4)
+]
+FITS = (BY_COLOR, BY_NUMBER, BY_ACTION, AS_WILD, AS_WILD_DRAW_FOUR)
+COPIES = {card: frozenset(c for c in DECK if NAME[c] == NAME[card]) for card in FACES}
+_FLAVORS: list[Cards] = [
+    *[WILDS, of_rank(WILD_DRAW_FOUR), ACTIONS, ANY] * 4,
+    *[of_rank(WILD), NUMBERS, PENALTIES, ACTIONS | WILDS, of_rank(SKIP), of_rank(REVERSE)] * 2,
+    *[of_rank(rank) for rank in (*range(10), DRAW_TWO)],
+    *[of_color(color) | extra for color in range(4) for extra in (frozenset(), WILDS)],
+    *[of_color(color) & kind for color in range(4) for kind in (NUMBERS, ACTIONS)],
+    of_rank(0) | of_rank(WILD_DRAW_FOUR),
+]
+
+
+def fitting(top: Top, fit: int) -> Cards:
+    """The cards that fit `top` in one way."""
+    fits = fit_table(RANK[top[0]], top[1])
+    return frozenset(card for card in DECK if fits[card] == fit)
+
+
+class Scenes:
+    """Makes scenes at the allowed table sizes."""
+
+    def __init__(self, seating: Seating, sizes: Sequence[int], rng: Random) -> None:
+        self._seating = seating
+        self._sizes = sizes
+        self._rng = rng
+
+    def ordinary(self, decisions: int | None = None) -> Scene:
+        """A fair deal against opponents who play at random."""
+        director = self._director(self._size(), Script())
+        return self._scene(director, self._rng.randrange(director.seats), decisions)
+
+    def position(self, top: Top, held: Sequence[Cards], decisions: int = 1) -> Scene:
+        """The player's first decision is on `top`, with a card from each of `held` and no other
+        that fits. If it draws, the card is as likely to fit as not."""
+        rng, (card, color) = self._rng, top
+        rank = RANK[card]
+        roomy = [size for size in self._sizes if size > 2]
+        led = rank >= WILD or (bool(roomy) and rng.random() < 0.3)
+        seats = rng.choice(roomy) if led and roomy else self._size()
+        script = Script(first_color=color, player_races=rng.random() < 0.4)
+        director = self._director(seats, script)
+        first, turned_up = director.seat, director.take(COPIES[card])
+        for wanted in held:
+            director.give(director.seat, director.take(wanted))
+        director.fill(director.seat, unplayable(rank, color))
+        if led:
+            # An opponent plays it as the only card that it can, so that the turn falls to us.
+            steps = {REVERSE: -1, SKIP: 2, DRAW_TWO: 2, WILD_DRAW_FOUR: 2}.get(rank, 1)
+            first = (director.seat - (steps if roomy else 1)) % seats
+            director.give(first, turned_up)
+            turned_up = director.take(NUMBERS & of_color(color))
+            director.fill(first, unplayable(RANK[turned_up[0]], color))
+        director.open_with(turned_up)
+        return self._scene(director, first, decisions)
+
+    def opening(self, card: Cards, hand: Cards, decisions: int | None) -> Scene:
+        """The player moves first on one of `card`, holding as many of `hand` as there are."""
+        director = self._director(self._size(), Script())
+        director.open_with(director.take(card))
+        director.fill(director.seat, hand)
+        return self._scene(director, director.seat, decisions)
+
+    def flavored(self) -> Scene:
+        """Each side's cards lean heavily toward some kind, such as wilds or one number."""
+        rng = self._rng
+        script = self._flavored_script()
+        director = self._director(self._size(), script)
+        director.open_with(director.take(self._flavor()))
+        director.give(director.seat, director.take(self._flavor(), rng.randint(1, HAND_SIZE)))
+        director.fill(director.seat, script.player_draws)
+        for seat in range(director.seats):
+            director.fill(seat, script.opponents_like)
+        return self._scene(director, rng.randrange(director.seats), 30)
+
+    def endgame(self) -> Scene:
+        """Hands of one color run down together, and then hover at a card or two."""
+        rng = self._rng
+        script = self._flavored_script()
+        script.opponents_race, script.player_races = True, rng.random() < 0.7
+        director = self._director(rng.choice(self._sizes[:3]), script)
+        color = rng.randrange(4)
+        director.open_with(director.take(of_color(color) & NUMBERS))
+        director.give(director.seat, director.take(self._flavor(), rng.randint(1, 4)))
+        for seat in rng.sample(range(director.seats), director.seats):
+            if seat != director.seat:
+                director.give(seat, director.take(NUMBERS - of_color(color)))
+            director.fill(seat, of_color(color))
+        return self._scene(director, rng.randrange(director.seats), 30)
+
+    def big_hand(self) -> Scene:
+        """The player is stuck, or punished, until it holds up to half the deck."""
+        rng = self._rng
+        script = self._flavored_script()
+        script.grow_player_to, script.player_races = rng.randint(15, 55), False
+        punished = rng.random() < 0.5
+        script.opponents_race = punished or rng.random() < 0.5
+        script.opponent_floor = 2 if script.opponents_race else rng.choice((2, 40))
+        director = self._director(self._sizes[0], script)
+        (card,) = director.take(NUMBERS)
+        director.open_with([card])
+        stuck = unplayable(RANK[card], COLOR[card])
+        director.fill(director.seat, stuck - ACTIONS)
+        if punished:
+            script.opponents_like, script.bias = PENALTIES, 1
+        for seat in range(director.seats):
+            director.give(seat, director.take(PENALTIES, 6 * punished * (seat != director.seat)))
+            director.fill(seat, stuck)
+        return self._scene(director, rng.randrange(director.seats), 140)
+
+    def long_game(self) -> Scene:
+        """Nobody is let out, so the pile is reshuffled again and again, or runs dry."""
+        rng = self._rng
+        floor = rng.choice((3, 3, 40))
+        script = Script(player_floor=3, opponent_floor=floor)
+        director = self._director(rng.choice(self._sizes), script)
+        return self._scene(director, rng.randrange(director.seats), 900 // director.seats)
+
+    def _flavored_script(self) -> Script:
+        rng = self._rng
+        return Script(
+            player_draws=self._flavor(),
+            opponents_like=self._flavor(),
+            bias=rng.choice((0.5, 1)),
+            opponents_race=rng.random() < 0.4,
+            player_races=rng.random() < 0.3,
+        )
+
+    def _flavor(self) -> Cards:
+        return self._rng.choice(_FLAVORS)
+
+    def _size(self) -> int:
+        """Any allowed size, the small ones more often."""
+        return self._rng.choice(self._sizes if self._rng.random() < 0.5 else self._sizes[:3])
+
+    def _director(self, seats: int, script: Script) -> Director:
+        # A generator of its own, so that how one game is played cannot change the next deal.
+        return Director(
+            Random(self._rng.getrandbits(32)), seats, self._rng.randrange(seats), script
+        )
+
+    def _scene(self, director: Director, first: int, decisions: int | None) -> Scene:
+        table = self._seating(director.seats, first, director)
+        return Scene(table, director.seats, director.seat, director, decisions)
