@@ -1,5 +1,7 @@
 """Finds the folders that ship beside the code, in a checkout or in an installed wheel."""
 
+import hashlib
+from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -11,3 +13,18 @@ SUBMISSIONS = _ROOT / "submissions"
 """The Uno sample class."""
 SAMPLES = _PACKAGE / "samples"
 """The other games' sample classes, one folder a game, kept apart so `submissions/` is one class."""
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The shipped files under `folder`, in a fixed order."""
+    return sorted(p for p in folder.rglob("*") if p.is_file() and "__pycache__" not in p.parts)
+
+
+@cache
+def fingerprint(*folders: Path) -> str:
+    """A hash that changes whenever a file in these folders does."""
+    hashed = hashlib.sha256()
+    for folder in folders:
+        for path in files_in(folder):
+            hashed.update(f"{path.relative_to(folder).as_posix()}\0".encode() + path.read_bytes())
+    return hashed.hexdigest()[:16]

@@ -1,10 +1,14 @@
 """Reading what users name, and writing so that a crash never leaves half a file."""
 
+import itertools
 import os
 import re
+import sqlite3
 import sys
 import unicodedata
 import uuid
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from grader.errors import GraderError, InputError
@@ -46,6 +50,30 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             f"Cannot write {path}: {error.strerror}. "
             "Free some disk space or choose another --out, then run the command again."
         ) from error
+
+
+@contextmanager
+def locked(path: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Hold a lock among processes. SQLite's works on every system and dies with its holder."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        connection = sqlite3.connect(path, timeout=0.2, isolation_level=None)
+        for attempt in itertools.count():
+            try:
+                connection.execute("PRAGMA journal_mode = OFF")
+                connection.execute("BEGIN EXCLUSIVE")
+                break
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error):
+                    raise
+                if attempt == 0:
+                    on_wait()
+    except (OSError, sqlite3.Error) as error:
+        raise GraderError(
+            f"Cannot write in {path.parent}: {error}. Free some disk space or check permissions."
+        ) from error
+    with closing(connection):
+        yield
 
 
 def safe_name(text: str) -> str:

@@ -34,7 +34,7 @@ class Limits(Settings):
     call_ms: float = Field(5, gt=0, le=60_000)
     bank_seconds: float = Field(1.5, ge=0.1, le=600)
     start_seconds: float = Field(1.5, ge=0, le=600)
-    compile_seconds: float = Field(15, ge=1, le=600)
+    compile_seconds: float = Field(10, ge=1, le=600)
     wall_seconds: float = Field(12, ge=1, le=3600)
     memory_mb: int = Field(256, ge=64, le=65_536)
     processes: int = Field(64, ge=32, le=4096)

@@ -1,0 +1,154 @@
+"""Compiles and fuzzes one team's code. The verdict holds measurements; points come later."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from grader.checks.advice import explain
+from grader.checks.fuzzing import Fuzzer, Mistake
+from grader.checks.newer_syntax import needs_newer_runtime
+from grader.checks.shrinking import shrink
+from grader.errors import GraderError
+from grader.games.base import Game, Outcome
+from grader.results import Fault, Part
+from grader.rubric import Rubric
+from grader.runtime.connection import Crash
+from grader.runtime.player import Entrant, Player, pooled_players
+from grader.runtime.playing import Slip
+from grader.runtime.sandbox import Sandbox
+from grader.text import count
+
+MOST_MISTAKES_SHRUNK = 8
+MOST_MISTAKES = 30
+SAMPLES = 40
+
+
+class Verdict(BaseModel):
+    compiled: bool = True
+    parts: list[Part] = []
+    faults: list[Fault] = []
+    reading: str = ""
+    classes: dict[str, str] = {}
+    games: int = 0
+    decisions: int = 0
+    notes: list[str] = []
+
+
+def judge(sandbox: Sandbox, rubric: Rubric, entrant: Entrant, fuzz: bool = True) -> Verdict:
+    """Raises GraderError if the code could not be tested."""
+    game = rubric.make_game()
+    (player,) = pooled_players(sandbox, game, [entrant])
+    if fault := _compile(player):
+        explain(fault, [fault], game, entrant.program, rubric.limits)
+        verdict = Verdict(compiled=False, faults=[fault])
+    elif fuzz:
+        verdict = _fuzz(player, game, rubric)
+    else:
+        verdict = Verdict(reading=game.readings[0])
+    if message := needs_newer_runtime(entrant.program, player.runtime, verdict.faults):
+        raise GraderError(message)
+    verdict.classes = dict(player.classes)
+    return verdict
+
+
+def credit(part: Part, fault_cap: float) -> float:
+    """The fraction of its share that a part earns."""
+    if not part.tried:
+        return 0
+    legal = 1 - part.failed / part.tried
+    return legal * fault_cap if part.failed and part.capped else legal
+
+
+def _compile(player: Player) -> Fault | None:
+    player.stop()
+    try:
+        errors = player.compile().errors
+    except Crash as crash:
+        player.stop()
+        broke = "time" if crash.report.code == "timeout" else "memory"
+        return Fault(code="compile_error", message=f"The compiler ran out of {broke} on this code.")
+    if errors:
+        player.stop()
+        trace = [error.place() for error in errors]
+        return Fault(code="compile_error", message=trace[0].text, trace=trace)
+    for name in player.program.classes.values():
+        if player.program.language == "java" and name not in player.classes:
+            raise GraderError(
+                f"The code compiles, but has no class {name}. Name the player in an override."
+            )
+    return None
+
+
+def _fuzz(player: Player, game: Game, rubric: Rubric) -> Verdict:
+    def attempt(reading: str) -> tuple[Fuzzer, list[Part]]:
+        fuzzer = Fuzzer(player, reading, rubric.fuzzing.seed)
+        return fuzzer, game.examine(fuzzer, rubric.fuzzing.seed, rubric.fuzzing.effort)
+
+    def merit(parts: Sequence[Part]) -> float:
+        # Free of the rubric's weights, so that changing them never replays anything.
+        return sum(part.share * credit(part, 0.7) for part in parts)
+
+    fuzzer, parts = attempt(game.readings[0])
+    notes = []
+    for reading in game.readings[1:]:
+        if fuzzer.mistakes:
+            other, other_parts = attempt(reading)
+            if merit(other_parts) > merit(parts):
+                fuzzer, parts = other, other_parts
+                notes = [f"The player does better under `calls: {reading}`, so that was used."]
+    if fuzzer.stopped_early:
+        notes.append(
+            f"Testing stopped after {count(fuzzer.games, 'game')}, because the player kept hanging "
+            "or crashing. Situations that it never reached earn nothing."
+        )
+    mistakes = sorted(fuzzer.mistakes.values(), key=lambda mistake: -len(mistake.occurrences))
+    faults = [
+        _describe(fuzzer, mistake, parts, shrunk=place < MOST_MISTAKES_SHRUNK)
+        for place, mistake in enumerate(mistakes[:MOST_MISTAKES])
+    ]
+    return Verdict(
+        parts=parts,
+        faults=faults + _missing_roles(player),
+        reading=fuzzer.reading,
+        games=fuzzer.games,
+        decisions=fuzzer.decisions,
+        notes=notes,
+    )
+
+
+def _describe(fuzzer: Fuzzer, mistake: Mistake, parts: Sequence[Part], shrunk: bool) -> Fault:
+    def evidence(outcome: Outcome, slip: Slip) -> Fault:
+        seats = range(outcome.scene.seats)
+        return slip.fault(["Your player" if s == slip.seat else f"Opponent {s}" for s in seats])
+
+    spread = mistake.occurrences[:: max(1, len(mistake.occurrences) // SAMPLES)]
+    samples = [evidence(*occurrence) for occurrence in spread]
+    # The shortest game is the easiest to step through.
+    place = min(range(len(samples)), key=lambda at: _length(samples[at]))
+    fault, slip = samples[place].model_copy(), spread[place][1]
+    fault.count, fault.parts = len(mistake.occurrences), mistake.counts(parts)
+    assert fault.example and fault.record
+    if shrunk and (smaller := shrink(fuzzer, slip, fault.example)):
+        shown = smaller.fault(fault.record.players)
+        fault.shrunk_from = len(fault.example.hand)
+        fault.example, fault.message = shown.example, shown.message
+        fault.trace, fault.printed = shown.trace, shown.printed
+    player = fuzzer.player
+    explain(fault, samples, player.game, player.program, player.sandbox.limits)
+    return fault
+
+
+def _length(fault: Fault) -> tuple[bool, int]:
+    assert fault.record
+    return fault.games_before > 0, len(fault.record.moves)
+
+
+def _missing_roles(player: Player) -> list[Fault]:
+    faults = [
+        Fault(code="no_player", role=role.name, message=f"No class fills the role {role.name}.")
+        for role in player.game.interface.roles
+        if role.name not in player.program.classes
+    ]
+    for fault in faults:
+        explain(fault, [fault], player.game, player.program, player.sandbox.limits)
+    return faults

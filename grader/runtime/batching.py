@@ -1,0 +1,179 @@
+"""Plays many blocks at once, with one round trip for all of a player's lanes.
+
+Batching never costs points. After a crash the player's unfinished blocks start over, one at a
+time, and a crash is charged only when it happens in a sandbox that has run no other block.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from grader.errors import GraderError
+from grader.runtime.connection import Crash
+from grader.runtime.player import Lane, Player
+from grader.runtime.protocol import EVENTS, Report, entry_header
+
+T = TypeVar("T")
+Steps = Generator[tuple[Lane, bytes], int, T]
+"""Yields events for a lane, and is sent the answer or thrown a PlayerFault."""
+
+
+class PlayerFault(Exception):
+    def __init__(self, report: Report, crashed: bool = False) -> None:
+        super().__init__(report.code)
+        self.report = report
+        self.crashed = crashed
+
+
+@dataclass(frozen=True)
+class Block(Generic[T]):
+    """A fixed run of games. `play` must start from scratch each time, and discard its lanes."""
+
+    players: Sequence[Player]
+    play: Callable[[], Steps[T]]
+
+
+@dataclass(eq=False, slots=True)
+class _Run(Generic[T]):
+    index: int
+    players: Sequence[Player]
+    steps: Steps[T]
+    crashes: list[Player] = field(default_factory=list)
+    abandoned: bool = False
+
+
+_Request = tuple[_Run[T], int, bytes]
+"""A run, a lane's number, and its events."""
+
+
+def play_blocks(blocks: Sequence[Block[T]], crash_limit: int) -> Iterator[tuple[int, T]]:
+    """Each block's index and result, as it finishes.
+
+    A player's remaining blocks are left out once it has had `crash_limit` confirmed crashes, or
+    once we have given up on its sandbox (see `Player.failure`).
+    """
+    return _Batch(blocks, crash_limit).play()
+
+
+class _Batch(Generic[T]):
+    def __init__(self, blocks: Sequence[Block[T]], crash_limit: int) -> None:
+        self._blocks = blocks
+        self._crash_limit = crash_limit
+        self._unstarted = list(range(len(blocks)))
+        self._running: set[_Run[T]] = set()
+        self._finished: list[tuple[int, T]] = []
+        self._in_use: Counter[Player] = Counter()
+        self._crashes: Counter[Player] = Counter()
+        self._queued: dict[Player, list[_Request[T]]] = {
+            player: [] for block in blocks for player in block.players
+        }
+        self._has_room = True
+
+    def play(self) -> Iterator[tuple[int, T]]:
+        # While the host handles one player's answers, the next player is already working.
+        in_flight: tuple[Player, list[_Request[T]]] | None = None
+        while self._unstarted or self._running or in_flight:
+            if self._has_room:
+                self._start_blocks()
+            for player in self._queued:
+                if in_flight and (in_flight[0] is player or not self._queued[player]):
+                    self._collect(*in_flight)
+                    in_flight = None
+                sent = self._send(player) if self._queued[player] else None
+                if in_flight:
+                    self._collect(*in_flight)
+                in_flight = (player, sent) if sent else None
+            yield from self._finished
+            self._finished.clear()
+
+    def _start_blocks(self) -> None:
+        self._has_room = False
+        out = {p for p in self._queued if p.failure or self._crashes[p] >= self._crash_limit}
+        full = {p for p in self._queued if self._in_use[p] >= p.most_lanes}
+        unstarted, self._unstarted = self._unstarted, []
+        for index in unstarted:
+            block = self._blocks[index]
+            if not out.isdisjoint(block.players):
+                continue
+            if not full.isdisjoint(block.players):
+                self._unstarted.append(index)
+                continue
+            run = _Run(index, block.players, block.play())
+            self._running.add(run)
+            self._in_use.update(run.players)
+            full.update(p for p in run.players if self._in_use[p] >= p.most_lanes)
+            self._resume(run, None)
+
+    def _send(self, player: Player) -> list[_Request[T]] | None:
+        requests, self._queued[player] = self._queued[player], []
+        if player.most_lanes == 1 and len(player.users) < 2:
+            player.users.add(requests[0][0])
+        entries = [entry_header(EVENTS, lane, len(events)) + events for _, lane, events in requests]
+        try:
+            player.send(b"".join(entries))
+        except GraderError as error:
+            player.lose(error)
+            self._start_over(player)
+            return None
+        return requests
+
+    def _collect(self, player: Player, requests: list[_Request[T]]) -> None:
+        try:
+            answers, faults = player.receive(len(requests))
+        except Crash as crash:
+            self._handle_crash(player, requests[0][0], crash.report)
+            return
+        except GraderError as error:
+            player.lose(error)
+            self._start_over(player)
+            return
+        queued = self._queued
+        for (run, number, _), answer in zip(requests, answers, strict=True):
+            if run.abandoned:
+                continue
+            if faults and number in faults:
+                self._resume(run, PlayerFault(faults[number]))
+                continue
+            try:  # The same as `_resume`, written out because it runs for every decision.
+                lane, events = run.steps.send(answer)
+                queued[lane.player].append((run, lane.number, events))
+            except StopIteration as finished:
+                self._finish(run, finished.value)
+
+    def _handle_crash(self, player: Player, run: _Run[T], report: Report) -> None:
+        confirmed = player.users == {run} and not run.abandoned
+        player.stop()
+        player.most_lanes = 1
+        if confirmed:
+            run.crashes.append(player)
+            self._resume(run, PlayerFault(report, crashed=True))
+        else:
+            self._start_over(player)
+
+    def _resume(self, run: _Run[T], fault: PlayerFault | None) -> None:
+        try:
+            lane, events = run.steps.throw(fault) if fault else next(run.steps)
+            self._queued[lane.player].append((run, lane.number, events))
+        except StopIteration as finished:
+            self._finish(run, finished.value)
+
+    def _finish(self, run: _Run[T], result: T) -> None:
+        self._release(run)
+        self._crashes.update(run.crashes)
+        self._finished.append((run.index, result))
+
+    def _start_over(self, player: Player) -> None:
+        for run in [run for run in self._running if player in run.players]:
+            run.abandoned = True
+            run.steps.close()
+            self._release(run)
+            self._unstarted.append(run.index)
+        self._unstarted.sort()
+        for requests in self._queued.values():
+            requests[:] = [request for request in requests if not request[0].abandoned]
+
+    def _release(self, run: _Run[T]) -> None:
+        self._running.remove(run)
+        self._in_use.subtract(run.players)
+        self._has_room = True

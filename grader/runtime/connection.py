@@ -1,0 +1,199 @@
+"""The host's side of one runner. It tells a player's crash from a sandbox that failed us."""
+
+import base64
+import re
+import threading
+import time
+from collections.abc import Collection, Mapping
+from contextlib import closing
+
+from grader.errors import GraderError
+from grader.runtime import protocol
+from grader.runtime.protocol import Loaded, Malformed, Report
+from grader.runtime.sandbox import Sandbox, SandboxLost
+from grader.submission import Program
+
+_TICK = 0.25
+_STARTUP_SECONDS = 120
+_ROUND_TRIP_SECONDS = 0.02
+# The runner's own clock stops a player first unless it gets under this share of a core.
+_SLOWEST_MACHINE = 4
+_EXTENSIONS = 5
+_ENDING = re.compile(rb"\ncardgrader-ended (exited|timeout|out_of_memory) (-?\d+)\n")
+_CONTROL = Program(
+    "python",
+    {
+        "control.py": "import time\n"
+        "class Control:\n"
+        "    def run(self):\n"
+        "        end = time.thread_time() + 0.05\n"
+        "        while time.thread_time() < end: pass\n"
+        "        return 1\n"
+    },
+    {"probe": "control:Control"},
+)
+
+
+class Crash(Exception):
+    """The runner ended, hung or broke the protocol, seemingly through the player's doing."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report.code)
+        self.report = report
+
+
+class Connection:
+    """Any method may raise Crash or SandboxLost, after which only `close` is of use."""
+
+    def __init__(self, sandbox: Sandbox, program: Program, game: str) -> None:
+        self.runtime = ""
+        """The version of Java or Python."""
+        self._sandbox = sandbox
+        self._program = program
+        limits = sandbox.limits
+        self._full_patience = max(
+            limits.wall_seconds, _SLOWEST_MACHINE * (limits.bank_seconds + limits.start_seconds)
+        )
+        self._seconds_per_byte = limits.call_ms / 1000
+        self._patience: float = _STARTUP_SECONDS
+        self._waiting = self._expired = self._machine_is_slow = False
+        self._steps = 0
+        self._closed = threading.Event()
+        self._channel = sandbox.start(program.language, game)
+        threading.Thread(target=self._keep_deadline, daemon=True).start()
+
+    def load(self, classes: Mapping[str, str] | None = None) -> Loaded:
+        """Send the code. With the `classes` of an earlier load, Java is not compiled again."""
+        self._write(b"H", b"")
+        try:
+            self.runtime = self._read(b"H").decode()
+        except Crash as crash:
+            raise SandboxLost(self._failed_to_start()) from crash
+        files: list[str | bytes] = [protocol.settings(self._sandbox.limits)]
+        for path, text in self._program.sources.items():
+            files += [path, text]
+        for name, code in (classes or {}).items():
+            files += [f"/{name}", base64.b64decode(code)]
+        self._patience = _SLOWEST_MACHINE * self._sandbox.limits.compile_seconds
+        self._write(b"L", protocol.fields(files))
+        try:
+            loaded = protocol.parse_loaded(self._read(b"L"))
+        except (Crash, Malformed) as failure:
+            # No student code has run yet. It can only be at fault for exhausting the compiler.
+            if isinstance(failure, Crash) and failure.report.code in ("timeout", "out_of_memory"):
+                raise
+            raise SandboxLost(self._failed_to_start()) from failure
+        self._patience = self._full_patience
+        return loaded
+
+    def send(self, entries: bytes, opens_lane: bool) -> None:
+        earned = _ROUND_TRIP_SECONDS + len(entries) * self._seconds_per_byte
+        if opens_lane or self._patience + earned > self._full_patience:
+            self._patience = self._full_patience
+        else:
+            self._patience += earned
+        self._steps += 1
+        self._write(b"S", self._steps.to_bytes(4, "big") + entries)
+
+    def receive(
+        self, count: int, answer_faults: Collection[str] = ()
+    ) -> tuple[tuple[int, ...], list[Report]]:
+        step = self._steps.to_bytes(4, "big")
+        try:
+            return protocol.parse_answers(self._read(b"A"), step, count, answer_faults)
+        except Malformed:
+            raise Crash(Report(code="protocol")) from None
+
+    def probe(self) -> tuple[int, Report | None]:
+        """Make one call on a new object of a program for the `probe` game."""
+        lane = protocol.open_lane(0, self._program.classes["probe"], "", 0, False)
+        self.send(lane + protocol.entry_header(protocol.EVENTS, 0, 0), opens_lane=True)
+        answers, reports = self.receive(1)
+        return answers[0], reports[0] if reports else None
+
+    def close(self) -> None:
+        self._closed.set()
+        self._channel.close()
+
+    def _write(self, kind: bytes, body: bytes) -> None:
+        self._waiting = True
+        self._channel.write(protocol.frame(kind, body))
+        self._waiting = False
+
+    def _read(self, expected: bytes) -> bytes:
+        self._waiting = True
+        try:
+            header = self._channel.read(protocol.HEADER.size)
+            if len(header) < protocol.HEADER.size:
+                raise self._ending(mid_frame=bool(header))
+            size, kind = protocol.HEADER.unpack(header)
+            if kind not in (expected, b"X") or not 0 < size <= protocol.MAX_FRAME:
+                raise Malformed
+            body = self._channel.read(size - 1)
+            if len(body) < size - 1:
+                raise self._ending(mid_frame=True)
+            if kind == b"X":
+                raise Crash(protocol.parse_last_words(body))
+            return body
+        except Malformed:
+            raise Crash(Report(code="protocol")) from None
+        finally:
+            self._waiting = False
+
+    def _ending(self, mid_frame: bool) -> Exception:
+        """Why the stream ended."""
+        if self._machine_is_slow:
+            return SandboxLost(
+                "This machine is too busy to time players fairly. "
+                "Stop other work or lower --jobs, then run the command again."
+            )
+        endings = _ENDING.findall(self._channel.errors)
+        if not self._expired and not endings:
+            return SandboxLost(
+                "A sandbox was stopped from outside, or Docker went away. Check that Docker is "
+                "running and that nothing removes its containers, then run the command again."
+            )
+        if mid_frame:
+            return Crash(Report(code="protocol"))
+        if self._expired:
+            return Crash(Report(code="timeout", message="The player stopped answering."))
+        code, status = (part.decode() for part in endings[-1])
+        message = f"The player's process ended with status {status}." if code == "exited" else ""
+        return Crash(Report(code=code, message=message))
+
+    def _failed_to_start(self) -> str:
+        said = _ENDING.sub(b"", self._channel.errors).decode(errors="replace").strip()[-600:]
+        return f"The sandbox did not start. Run `grader doctor`. {said}".strip()
+
+    def _keep_deadline(self) -> None:
+        """The backstop behind the runner's own clock, which student code could subvert.
+
+        It counts its own ticks, so a suspended grader or a sleeping laptop costs nothing.
+        """
+        extensions = 0
+        while not self._closed.wait(_TICK):
+            self._patience -= _TICK * self._waiting
+            if self._patience >= 0:
+                continue
+            timing_a_player = bool(self.runtime) and self._program is not _CONTROL
+            if timing_a_player and not _control_answers_promptly(self._sandbox):
+                extensions += 1
+                self._patience = self._full_patience
+                if extensions <= _EXTENSIONS:
+                    continue
+                self._machine_is_slow = True
+            self._expired = True
+            self._channel.interrupt()
+            return
+
+
+def _control_answers_promptly(sandbox: Sandbox) -> bool:
+    """Whether a player known to be good gets a fair share of the machine just now."""
+    try:
+        with closing(Connection(sandbox, _CONTROL, "probe")) as control:
+            control.load()
+            began = time.monotonic()
+            answers = [control.probe()[0] for _ in range(4)]
+            return all(answers) and time.monotonic() - began < _SLOWEST_MACHINE * 4 * 0.05
+    except (Crash, GraderError):
+        return False

@@ -1,0 +1,186 @@
+"""One locked-down container for each player, spoken to over its standard streams."""
+
+import socket
+import struct
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from docker.errors import ImageNotFound
+from docker.types import LogConfig, Ulimit
+
+from grader.runtime.engine import ENGINE_ERRORS, connect, explain
+from grader.runtime.image import ensure_image, image_name
+from grader.runtime.sandbox import (
+    ENVIRONMENT,
+    PYTHON_OPTIONS,
+    Channel,
+    Sandbox,
+    SandboxLost,
+    java_options,
+)
+from grader.submission import Language
+
+LABEL = "cardgrader.run"
+RUNTIME_MEMORY_MB = 192
+"""Beyond the player's own limit: the interpreter, or the JVM outside its heap."""
+
+_HOME = "/opt/sandbox"
+_STREAM_HEADER = struct.Struct(">BxxxI")
+_STANDARD_OUTPUT = 1
+_ABANDONED_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class DockerSandbox(Sandbox):
+    kind = "docker"
+
+    def prepare(self, notify: Callable[[str], None]) -> None:
+        ensure_image(notify)
+        # A container that never started cannot notice that its run was killed.
+        with suppress(*ENGINE_ERRORS):
+            unstarted = connect().containers(
+                all=True, filters={"label": LABEL, "status": "created"}
+            )
+            for container in unstarted:
+                if container["Created"] < time.time() - _ABANDONED_SECONDS:
+                    _remove(container["Id"])
+
+    def fingerprint(self, language: Language) -> str:
+        return image_name()
+
+    def start(self, language: Language, game: str) -> Channel:
+        runner = ["python3", *PYTHON_OPTIONS, f"{_HOME}/python/run.py", game]
+        if language == "java":
+            runner = ["java", *java_options(self.limits, f"{_HOME}/jars/{game}.jar", "/tmp")]
+        command = ["python3", "-I", "-S", f"{_HOME}/supervise.py", *runner]
+        container = None
+        try:
+            try:
+                container = self._create(command)
+            except ImageNotFound:  # Such as on a cluster's worker, which has its own engine.
+                ensure_image(lambda _: None)
+                container = self._create(command)
+            return _ContainerChannel(container)
+        except ENGINE_ERRORS as error:
+            if container:
+                _remove(container)
+            raise SandboxLost(explain(error)) from error
+
+    def clean_up(self) -> None:
+        # The engine may still be creating a container for a worker that has just been stopped,
+        # so this ends only after looking twice in a row and finding none.
+        empty_looks = 0
+        with suppress(*ENGINE_ERRORS), ThreadPoolExecutor(16) as threads:
+            for _ in range(100):
+                left = connect().containers(all=True, filters={"label": f"{LABEL}={self.run_id}"})
+                list(threads.map(_remove, [container["Id"] for container in left]))
+                empty_looks = 0 if left else empty_looks + 1
+                if empty_looks == 2:
+                    return
+                time.sleep(0.03 if left else 0.2)
+
+    def _create(self, command: list[str]) -> str:
+        api, limits = connect(), self.limits
+        memory = f"{limits.memory_mb + limits.disk_mb + RUNTIME_MEMORY_MB}m"
+        confinement = api.create_host_config(
+            auto_remove=True,
+            network_mode="none",
+            ipc_mode="none",
+            read_only=True,
+            tmpfs={"/tmp": f"size={limits.disk_mb}m,nr_inodes=2048,mode=1777,noexec,nosuid,nodev"},
+            cap_drop=["ALL"],
+            security_opt=["no-new-privileges"],
+            init=False,
+            mem_limit=memory,
+            memswap_limit=memory,
+            nano_cpus=10**9,
+            pids_limit=limits.processes,
+            ulimits=[
+                Ulimit(name="nofile", soft=512, hard=512),
+                Ulimit(name="core", soft=0, hard=0),
+            ],
+            log_config=LogConfig(type="none"),
+        )
+        created = api.create_container(
+            image_name(),
+            command,
+            stdin_open=True,
+            user="65534:65534",
+            environment=ENVIRONMENT | {"HOME": "/tmp"},
+            labels={LABEL: self.run_id},
+            host_config=confinement,
+            network_disabled=True,
+            use_config_proxy=False,  # Or the host's proxy passwords would be handed in.
+        )
+        return str(created["Id"])
+
+
+def _remove(container: str) -> None:
+    with suppress(*ENGINE_ERRORS):
+        connect().remove_container(container, force=True)
+
+
+class _ContainerChannel(Channel):
+    def __init__(self, container: str) -> None:
+        self._container = container
+        # Attached before it starts, or its first frame can be lost.
+        streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+        self._attached: Any = connect().attach_socket(container, params=streams)
+        self._socket = getattr(self._attached, "_sock", self._attached)
+        self._socket.settimeout(None)
+        self._raw = bytearray()
+        self._output = bytearray()
+        connect().start(container)
+
+    def read(self, size: int) -> bytes:
+        while len(self._output) < size and self._receive():
+            pass
+        data = bytes(self._output[:size])
+        del self._output[:size]
+        return data
+
+    def _receive(self) -> bool:
+        try:
+            data = self._socket.recv(1 << 16)
+        except Exception:  # A named pipe on Windows raises its own kind.
+            return False
+        raw = self._raw
+        raw += data
+        while len(raw) >= _STREAM_HEADER.size:
+            stream, size = _STREAM_HEADER.unpack_from(raw)
+            end = _STREAM_HEADER.size + size
+            if len(raw) < end:
+                break
+            if stream == _STANDARD_OUTPUT:
+                self._output += raw[_STREAM_HEADER.size : end]
+            else:
+                self.keep_errors(bytes(raw[_STREAM_HEADER.size : end]))
+            del raw[:end]
+        return bool(data)
+
+    def write(self, data: bytes) -> None:
+        try:  # noqa: SIM105  (this runs for every round trip)
+            self._socket.sendall(data)
+        except Exception:
+            pass
+
+    def interrupt(self) -> None:
+        self._hang_up()
+        _remove(self._container)
+
+    def close(self) -> None:
+        """The supervisor sees the hang-up and exits, and the engine removes the container."""
+        self._hang_up()
+        with suppress(Exception):
+            if response := getattr(self._attached, "_response", None):
+                response.close()
+            self._attached.close()
+            self._socket.close()
+
+    def _hang_up(self) -> None:
+        with suppress(Exception):
+            self._socket.shutdown(socket.SHUT_RDWR)

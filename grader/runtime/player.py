@@ -1,0 +1,210 @@
+"""A team's code in its sandbox, and the lanes that run its player objects."""
+
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from grader.errors import GraderError
+from grader.games.base import Game
+from grader.runtime import protocol
+from grader.runtime.connection import Connection, Crash
+from grader.runtime.protocol import Loaded
+from grader.runtime.sandbox import Sandbox, SandboxLost
+from grader.submission import Program
+
+MOST_LANES = 160
+ATTEMPTS = 4
+"""At anything that fails through no fault of the student's."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """What a worker needs to run one team's code."""
+
+    id: str
+    program: Program
+    reading: str = ""
+    classes: Mapping[str, str] = field(default_factory=dict)
+    """Bytecode from an earlier load, if any."""
+
+
+class Player:
+    """Starts its sandbox when needed, and again after each crash."""
+
+    def __init__(self, sandbox: Sandbox, game: Game, entrant: Entrant) -> None:
+        self.sandbox = sandbox
+        self.game = game
+        self.program = entrant.program
+        self.classes = entrant.classes
+        self.runtime = ""
+        self.most_lanes = MOST_LANES
+        self.failure: str | None = None
+        """Why we gave up on running it. That is never the student's fault."""
+        self.losses = 0
+        self.life = 0
+        """Counts its sandboxes. A lane lasts only as long as the one it was opened in."""
+        self.users: set[object] = set()
+        """Once on one lane: the first two blocks that the current sandbox served."""
+        self.printed: dict[int, str] = {}
+        """What each lane printed in its latest call, for lanes that keep output."""
+        self._connection: Connection | None = None
+        self._lane_changes = bytearray()
+        self._opens_lane = False
+        self._free_lanes: list[int] = []
+        self._lanes_made = 0
+
+    def compile(self) -> Loaded:
+        """Start the sandbox, trying again if it fails us. Raises Crash or GraderError."""
+        while True:
+            try:
+                return self._connect()
+            except SandboxLost as error:
+                self.lose(error)
+                if self.failure:
+                    raise
+
+    def send(self, entries: bytes) -> None:
+        if self._connection is None:
+            try:
+                if self._connect().errors:
+                    raise SandboxLost("Code that compiled before did not compile again.")
+            except Crash as crash:
+                raise SandboxLost("The compiler broke a limit that it kept before.") from crash
+        assert self._connection
+        if self._lane_changes:
+            entries = bytes(self._lane_changes) + entries
+            self._lane_changes.clear()
+        self._connection.send(entries, self._opens_lane)
+        self._opens_lane = False
+
+    def receive(self, count: int) -> tuple[Sequence[int], dict[int, protocol.Report]]:
+        """The answers in order, and the faults by lane."""
+        assert self._connection
+        answers, reports = self._connection.receive(count, self.game.answer_faults)
+        self.printed = {report.lane: report.printed for report in reports}
+        return answers, {report.lane: report for report in reports if report.code}
+
+    def open_lane(self, role: str, reading: str, seed: int, keep_output: bool) -> int:
+        if not self._free_lanes:
+            self._free_lanes.append(self._lanes_made)
+            self._lanes_made += 1
+        number = self._free_lanes.pop()
+        player_class = self.program.classes[role]
+        self._lane_changes += protocol.open_lane(number, player_class, reading, seed, keep_output)
+        self._opens_lane = True
+        return number
+
+    def close_lane(self, number: int) -> None:
+        self._lane_changes += protocol.close_lane(number)
+        self._free_lanes.append(number)
+
+    def lose(self, error: GraderError) -> None:
+        """The sandbox failed us."""
+        self.stop()
+        self.losses += 1
+        if self.losses >= ATTEMPTS or not isinstance(error, SandboxLost):
+            self.failure = str(error)
+        else:
+            time.sleep(0.2 * self.losses)
+
+    def stop(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+        self.life += 1
+        self.users = set()
+        self._lane_changes.clear()
+        self._free_lanes, self._lanes_made = [], 0
+
+    def warm_up(self) -> None:
+        """Start ahead of need. A failure is left for the first `send` to meet."""
+        if self._connection is None:
+            try:
+                if self._connect().errors:
+                    self.stop()
+            except (Crash, GraderError):
+                self.stop()
+
+    def _connect(self) -> Loaded:
+        self._connection = Connection(self.sandbox, self.program, self.game.name)
+        loaded = self._connection.load(self.classes)
+        self.runtime = self._connection.runtime
+        if not loaded.errors:
+            self.classes = self.classes or loaded.classes
+        return loaded
+
+
+class Lane:
+    """One player object at a time. After `discard`, the next game gets a new one."""
+
+    __slots__ = ("_life", "_options", "_seed", "games", "number", "player", "role")
+
+    def __init__(
+        self, player: Player, role: str, reading: str, seed: int, keep_output: bool = False
+    ) -> None:
+        self.player = player
+        self.role = role
+        self.number = self._life = -1
+        self.games = 0
+        """How many the current object has begun."""
+        self._seed = seed
+        self._options = reading, keep_output
+
+    @property
+    def is_open(self) -> bool:
+        return self._life == self.player.life
+
+    def begin_game(self) -> None:
+        if not self.is_open:
+            reading, keep_output = self._options
+            self._seed += 1
+            self.number = self.player.open_lane(self.role, reading, self._seed, keep_output)
+            self._life, self.games = self.player.life, 0
+        self.games += 1
+
+    def discard(self) -> None:
+        if self.is_open:
+            self.player.close_lane(self.number)
+        self._life = -1
+
+
+class _Pool(threading.local):
+    def __init__(self) -> None:
+        self.players: dict[tuple[str, ...], Player] = {}
+        self.lanes: dict[tuple[str, ...], int] = {}
+
+
+_pool = _Pool()
+
+
+def pooled_players(sandbox: Sandbox, game: Game, entrants: Sequence[Entrant]) -> list[Player]:
+    """A player for each entrant, kept running for this worker's next job.
+
+    Every other player that the worker holds is stopped. So a job bounds the number of sandboxes,
+    and code that runs on between its turns can only slow the jobs that it takes part in.
+    """
+    keys = [(sandbox.run_id, game.name, e.id, e.program.digest) for e in entrants]
+    for key in _pool.players.keys() - set(keys):
+        stopped = _pool.players.pop(key)
+        stopped.stop()
+        _pool.lanes[key] = stopped.most_lanes
+    for key, entrant in zip(keys, entrants, strict=True):
+        player = _pool.players.setdefault(key, Player(sandbox, game, entrant))
+        player.most_lanes = min(player.most_lanes, _pool.lanes.get(key, MOST_LANES))
+        player.failure, player.losses = None, 0
+    return [_pool.players[key] for key in keys]
+
+
+def start_together(players: Sequence[Player]) -> None:
+    """Starting is mostly waiting for the engine, so a few at once are quicker."""
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(Player.warm_up, set(players)))
+
+
+def stop_pool() -> None:
+    for player in _pool.players.values():
+        player.stop()
+    _pool.players.clear()
+    _pool.lanes.clear()

@@ -1,0 +1,125 @@
+"""Plays one game between sandboxed players and bots, and finds whose fault came first."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.games.base import NOTIFICATIONS, OVER, Bot, IllegalMove, Table
+from grader.results import Example, Fault
+from grader.runtime.batching import PlayerFault, Steps
+from grader.runtime.player import Lane
+from grader.runtime.protocol import Report
+
+
+@dataclass
+class Slip:
+    """One fault in one game. Its table stays as the fault left it."""
+
+    table: Table
+    seat: int
+    role: str
+    games_before: int
+    situation: str
+    report: Report
+    answer: int | None = None
+    crashed: bool = False
+
+    @property
+    def mistake(self) -> tuple[str, ...]:
+        """The same for every repeat of one mistake."""
+        report = self.report
+        where = f"{report.trace[0].file}:{report.trace[0].line}" if report.trace else ""
+        if report.code == "exception":
+            return self.role, report.code, report.message.partition(":")[0], where
+        return self.role, report.code, "" if report.answer is None else "wrong type"
+
+    def fault(self, players: Sequence[str]) -> Fault:
+        """The evidence, with the given name for each seat."""
+        report = self.report
+        if self.situation == NOTIFICATIONS:
+            call, *arguments = report.call or [""]
+            example = Example(call=call, arguments=arguments, seats=len(players))
+        else:
+            example = self.table.example(self.answer)
+            if report.answer is not None:
+                example.answer = example.answered = report.answer
+        record = self.table.record(players)
+        record.offender, record.fault, record.winners = self.seat, report.code, []
+        return Fault(
+            code=report.code,
+            role=self.role,
+            example=example,
+            games_before=self.games_before,
+            message=report.message,
+            trace=[line.place() for line in report.trace],
+            printed=report.printed,
+            record=record,
+        )
+
+
+def play_game(
+    table: Table,
+    seats: Sequence[Lane | Bot],
+    decisions: Counter[str] | None = None,
+    limit: int | None = None,
+) -> Steps[list[Slip]]:
+    """Play to the end, and return the faults, earliest first. Only the first one loses.
+
+    `decisions` counts the lanes' decisions by situation. After `limit` of them, the game ends at a
+    bot's next turn.
+    """
+    lanes = [seat if isinstance(seat, Lane) else None for seat in seats]
+    for lane in lanes:
+        if lane:
+            lane.begin_game()
+    slips: list[Slip] = []
+    made = answer = 0
+    situation = ""
+    while (turn := table.turn) != OVER:
+        lane = lanes[turn]
+        if lane is None:
+            if limit is not None and made >= limit:
+                break
+            table.answer(seats[turn](table))  # type: ignore[operator]
+            continue
+        if decisions is not None:
+            situation = table.situation()
+            decisions[situation] += 1
+            made += 1
+        try:
+            answer = yield lane, table.question()
+            table.answer(answer)
+        except IllegalMove as move:
+            report = Report(code=move.code, printed=lane.player.printed.get(lane.number, ""))
+            slips.append(
+                Slip(table, turn, lane.role, lane.games - 1, table.situation(), report, answer)
+            )
+            break
+        except PlayerFault as fault:
+            slips.append(_slip(table, turn, lane, fault, asked=True))
+            if decisions is not None and slips[0].situation == NOTIFICATIONS:
+                decisions[situation] -= 1  # It never got as far as deciding.
+            break
+
+    # Notifications travel with a seat's next question, so the last ones are still owed.
+    for seat, lane in enumerate(lanes):
+        if lane and lane.is_open and not (slips and slips[0].seat == seat):
+            try:
+                if news := table.news(seat):
+                    yield lane, news
+            except PlayerFault as fault:
+                slips.append(_slip(table, seat, lane, fault, asked=False))
+    for slip in slips:
+        if lane := lanes[slip.seat]:
+            lane.discard()
+    return sorted(slips, key=lambda s: (s.situation != NOTIFICATIONS, s.report.heard, s.seat))
+
+
+def _slip(table: Table, seat: int, lane: Lane, fault: PlayerFault, asked: bool) -> Slip:
+    call = fault.report.call
+    # A runner that dies without last words cannot say which call it was in.
+    deciding = asked and (not call or call[0] in lane.player.game.interface.decisions)
+    situation = table.situation() if deciding else NOTIFICATIONS
+    return Slip(
+        table, seat, lane.role, lane.games - 1, situation, fault.report, crashed=fault.crashed
+    )

@@ -1,0 +1,108 @@
+"""What the Docker and local sandboxes have in common."""
+
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from grader.errors import GraderError
+from grader.rubric import Limits
+from grader.submission import Language
+
+Kind = Literal["docker", "local"]
+KEPT_ERROR_BYTES = 2048
+
+
+class SandboxLost(GraderError):
+    """A sandbox failed for a reason that is not the student's. Trying again may help."""
+
+
+class Channel(ABC):
+    """The standard streams of one running runner."""
+
+    errors = b""
+    """The end of its standard error, which is where the supervisor says how it ended."""
+
+    @abstractmethod
+    def read(self, size: int) -> bytes:
+        """Block until `size` bytes come. Fewer mean that the runner has ended."""
+
+    @abstractmethod
+    def write(self, data: bytes) -> None:
+        """Block until it is sent. If the runner has ended, the next read shows it."""
+
+    @abstractmethod
+    def interrupt(self) -> None:
+        """From any thread: end the runner, and wake a blocked read or write."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """End the runner and release everything."""
+
+    def keep_errors(self, data: bytes) -> None:
+        self.errors = (self.errors + data)[-KEPT_ERROR_BYTES:]
+
+
+@dataclass(frozen=True)
+class Sandbox(ABC):
+    """Where players run. It is only a description, so it can be sent to a worker."""
+
+    kind: ClassVar[Kind]
+    limits: Limits
+    run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @abstractmethod
+    def prepare(self, notify: Callable[[str], None]) -> None:
+        """Do any slow set-up now, or raise GraderError with the fix."""
+
+    @abstractmethod
+    def fingerprint(self, language: Language) -> str:
+        """Changes whenever the same code might behave differently here."""
+
+    @abstractmethod
+    def start(self, language: Language, game: str) -> Channel:
+        """Start a runner. Raises SandboxLost if that fails, or GraderError if it always will."""
+
+    def clean_up(self) -> None:  # noqa: B027  (only Docker can leave anything behind)
+        """Remove whatever this run left, after its workers have stopped."""
+
+
+def make_sandbox(kind: str, limits: Limits) -> Sandbox:
+    if kind == "docker":
+        from grader.runtime.docker_sandbox import DockerSandbox
+
+        return DockerSandbox(limits)
+    from grader.runtime.local_sandbox import LocalSandbox
+
+    return LocalSandbox(limits)
+
+
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "1", "LANG": "C.UTF-8"}
+# No site packages: a student's own must not make a self-check kinder than the grade.
+PYTHON_OPTIONS = ("-S", "-B")
+
+
+def java_options(limits: Limits, jar: str, scratch: str) -> tuple[str, ...]:
+    return (
+        f"-Xmx{limits.memory_mb}m",
+        "-Xms16m",
+        "-Xss4m",
+        "-XX:MaxMetaspaceSize=96m",
+        "-XX:ReservedCodeCacheSize=32m",
+        "-XX:+UseSerialGC",
+        # Each lane loads the player afresh, so the optimizing compiler would never pay off.
+        "-XX:TieredStopAtLevel=1",
+        "-XX:-UsePerfData",
+        "-XX:-OmitStackTraceInFastThrow",
+        "-Xlog:disable",
+        "-XX:+DisplayVMOutputToStderr",
+        "-Dfile.encoding=UTF-8",
+        "-Duser.language=en",
+        "-Duser.country=US",
+        "-Djava.awt.headless=true",
+        f"-Djava.io.tmpdir={scratch}",
+        "-cp",
+        jar,
+        "cardgrader.Runner",
+    )

@@ -1,0 +1,94 @@
+package cardgrader;
+
+import java.io.ByteArrayOutputStream;
+import java.lang.reflect.Constructor;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+
+/** One player, with a class loader of its own so that static fields never cross lanes. */
+public final class Lane {
+    static final String CONSTRUCTOR = "constructor";
+
+    /** How this team reads the handout, in games that have several readings. */
+    public final String reading;
+    /** The notifications of the current game, so that the host can tell whose fault came first. */
+    public int heard;
+
+    final boolean keepOutput;
+    Adapter adapter;
+    volatile int calls;
+    String method = CONSTRUCTOR;
+    Object[] arguments = {};
+    int callsPaid;
+    double bank;
+    double startBank;
+
+    private final String playerClass;
+    private final ClassLoader loader;
+    private final ByteArrayOutputStream printed = new ByteArrayOutputStream(0);
+    private int printedIn = -1;
+
+    Lane(Map<String, byte[]> classes, String playerClass, String reading, boolean keepOutput) {
+        this.playerClass = playerClass;
+        this.reading = reading;
+        this.keepOutput = keepOutput;
+        this.loader = new TeamLoader(classes);
+    }
+
+    /** An adapter says this before each call into student code. */
+    public void calling(String name, Object... shownArguments) {
+        method = name;
+        arguments = shownArguments;
+        calls++;
+    }
+
+    /** Makes a new object of the team's class. */
+    public <T> T newPlayer(Class<T> api) throws ReflectiveOperationException {
+        calling(CONSTRUCTOR);
+        Class<?> type = Class.forName(playerClass, true, loader);
+        if (!api.isAssignableFrom(type)) {
+            throw new InstantiationException(playerClass + " does not implement " + api.getName());
+        }
+        Constructor<?> constructor;
+        try {
+            constructor = type.getDeclaredConstructor();
+        } catch (NoSuchMethodException missing) {
+            throw new InstantiationException(playerClass + " needs a constructor without parameters");
+        }
+        constructor.setAccessible(true);
+        return api.cast(constructor.newInstance());
+    }
+
+    void print(byte[] bytes, int from, int length, int limit) {
+        if (printedIn != calls) {
+            printed.reset();
+            printedIn = calls;
+        }
+        printed.write(bytes, from, Math.max(0, Math.min(length, limit - printed.size())));
+    }
+
+    /** What the latest call printed. */
+    String output() {
+        return printedIn == calls ? printed.toString(StandardCharsets.UTF_8) : "";
+    }
+
+    private static final class TeamLoader extends ClassLoader {
+        private final Map<String, byte[]> classes;
+
+        TeamLoader(Map<String, byte[]> classes) {
+            super(Lane.class.getClassLoader());
+            this.classes = classes;
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            byte[] code = classes.get(name);
+            if (code == null) {
+                return getParent().loadClass(name);
+            }
+            // The team's classes come first, as they did for the compiler.
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : defineClass(name, code, 0, code.length);
+        }
+    }
+}

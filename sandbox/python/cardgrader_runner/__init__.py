@@ -1,0 +1,1 @@
+"""Runs Python players for the host. `grader/runtime/protocol.py` describes the messages."""

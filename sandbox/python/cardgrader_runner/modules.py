@@ -1,0 +1,73 @@
+"""Compiles a team's files once, and gives each lane its own copy of the modules."""
+
+import importlib
+import importlib.machinery
+import random
+import sys
+import warnings
+from types import CodeType, ModuleType
+
+_RANDOM_METHODS = [
+    name
+    for name in random.__all__
+    if isinstance(getattr(getattr(random, name), "__self__", None), random.Random)
+]
+
+
+class TeamModules:
+    """An import hook that serves the team's code from memory."""
+
+    def __init__(self, sources: dict[str, str]) -> None:
+        self.paths = set(sources)
+        self.errors: list[dict[str, object]] = []
+        self._code: dict[str, CodeType] = {}
+        self._packages: set[str] = set()
+        for path, text in sources.items():
+            self._compile(path, text)
+        self._names = [*self._code, *self._packages]
+        sys.meta_path.insert(0, self)
+
+    def _compile(self, path: str, text: str) -> None:
+        parts = path.removesuffix(".py").split("/")
+        self._packages.update(".".join(parts[:end]) for end in range(1, len(parts)))
+        name = ".".join(parts).removesuffix(".__init__")
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                self._code[name] = compile(text, path, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+            line = getattr(error, "lineno", None) or 1
+            self.errors.append({"file": path, "line": line, "text": message[:500]})
+
+    def find_spec(self, name: str, *_: object) -> importlib.machinery.ModuleSpec | None:
+        if name not in self._names:
+            return None
+        return importlib.machinery.ModuleSpec(name, self, is_package=name in self._packages)
+
+    def create_module(self, spec: importlib.machinery.ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if code := self._code.get(module.__name__):
+            module.__file__ = code.co_filename
+            exec(code, module.__dict__)
+
+    def enter(self, copies: dict[str, ModuleType]) -> None:
+        """Make `import` see one lane's modules."""
+        sys.modules.update(copies)
+
+    def leave(self, copies: dict[str, ModuleType]) -> None:
+        """Take back whatever the lane has imported."""
+        for name in self._names:
+            if name in sys.modules:
+                copies[name] = sys.modules.pop(name)
+
+    def fresh(self, seed: int) -> dict[str, ModuleType]:
+        """The modules of a new lane: none of the team's yet, and a `random` of its own."""
+        self.leave({})
+        own, generator = ModuleType("random"), random.Random(seed)
+        own.__dict__.update(random.__dict__)
+        for name in _RANDOM_METHODS:
+            setattr(own, name, getattr(generator, name))
+        return {"random": own}

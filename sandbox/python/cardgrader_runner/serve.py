@@ -1,0 +1,158 @@
+"""The runner's main loop."""
+
+import builtins
+import errno
+import json
+import os
+import struct
+import sys
+import threading
+from types import FrameType
+
+from cardgrader_runner.lane import BadAnswer, Lane, Printer
+from cardgrader_runner.modules import TeamModules
+from cardgrader_runner.watchdog import Watchdog, end_after
+from cardgrader_runner.wire import Wire, fields
+
+EVENTS, OPEN, CLOSE = range(3)
+ENTRY = struct.Struct(">BHI")
+OWN_MEMORY_MB = 48
+LONGEST_TRACE = 12
+# Other lanes may have used these up, so the host must see the failure again in a fresh sandbox.
+SHARED_RESOURCES = (errno.ENOSPC, errno.EMFILE, errno.EAGAIN, errno.ENOMEM)
+
+
+class Runner:
+    def __init__(self, wire: Wire, settings: str, sources: dict[str, str]) -> None:
+        from cardgrader_adapter import Adapter
+
+        call, self._bank, self._start, compiling, output, memory = map(float, settings.split())
+        self._wire = wire
+        self._adapter = Adapter
+        self._lanes: dict[int, Lane] = {}
+        self._reserve = bytearray(4 << 20)  # Freed to make room for reporting a MemoryError.
+        self._printer = Printer()
+        self._printer.limit = int(output)
+        self._printer.install()
+        _limit_memory(int(memory) + OWN_MEMORY_MB)
+        end_after(compiling)
+        self.modules = TeamModules(sources)
+        self._watchdog = Watchdog(call, self._bank, self._start, self._expire)
+
+    def step(self, payload: bytes) -> bytes:
+        answers, notes = [], []
+        at, lanes, unpack = 5, self._lanes, ENTRY.unpack_from
+        modules, watchdog, printer = self.modules, self._watchdog, self._printer
+        process = os.getpid()
+        while at < len(payload):
+            action, number, size = unpack(payload, at)
+            at += 7 + size
+            body = payload[at - size : at]
+            if action == OPEN:
+                lanes[number] = self._open(body)
+                continue
+            if action == CLOSE:
+                del lanes[number]
+                continue
+            watchdog.lane = printer.lane = lane = lanes[number]
+            modules.enter(lane.modules)
+            watchdog.in_player = True
+            try:
+                if lane.adapter is None:
+                    lane.adapter = self._adapter(lane)
+                answers.append(lane.adapter.play(body))
+                if lane.keep_output and lane.output():
+                    notes.append({"lane": number, "printed": lane.output()})
+            except BaseException as error:
+                if os.getpid() != process:
+                    os._exit(1)
+                answers.append(0)
+                notes.append(self._explain(lane, error) | {"lane": number})
+            watchdog.in_player = False
+            modules.leave(lane.modules)
+        if os.getpid() != process:
+            os._exit(0)  # A forked copy of the player must not answer too.
+        tail = json.dumps(notes).encode() if notes else b""
+        return b"A" + payload[1:5] + struct.pack(f">{len(answers)}i", *answers) + tail
+
+    def _open(self, body: bytes) -> Lane:
+        player_class, reading, seed, keep_output = (field.decode() for field in fields(body))
+        lane = Lane(player_class, reading, keep_output == "1")
+        lane.modules = self.modules.fresh(int(seed))
+        lane.bank, lane.start_bank = self._bank, self._start
+        return lane
+
+    def _explain(self, lane: Lane, error: BaseException) -> dict[str, object]:
+        if isinstance(error, MemoryError):
+            self._reserve.clear()
+        if isinstance(error, BadAnswer):
+            return self._report(lane, error.code, "", []) | {"answer": error.answer}
+        frames, entry = [], error.__traceback__
+        while entry:
+            frames.append((entry.tb_frame, entry.tb_lineno))
+            entry = entry.tb_next
+        frames.reverse()
+        try:
+            message = f"{type(error).__name__}: {error}".removesuffix(": ")
+        except Exception:
+            message = type(error).__name__
+        if isinstance(error, MemoryError):
+            self._wire.die(self._report(lane, "out_of_memory", message, frames))
+        code = "exited" if isinstance(error, SystemExit) else "exception"
+        report = self._report(lane, code, message, frames)
+        exhausted = isinstance(error, OSError) and error.errno in SHARED_RESOURCES
+        if exhausted or "can't start new thread" in message:
+            self._wire.die(report)
+        return report
+
+    def _expire(self, lane: Lane) -> None:
+        frames = []
+        frame: FrameType | None = sys._current_frames()[threading.main_thread().ident or 0]
+        while frame:
+            frames.append((frame, frame.f_lineno))
+            frame = frame.f_back
+        message = "" if self._watchdog.in_player else "A thread kept running between calls."
+        self._wire.die(self._report(lane, "timeout", message, frames))
+
+    def _report(
+        self, lane: Lane, code: str, message: str, frames: list[tuple[FrameType, int]]
+    ) -> dict[str, object]:
+        trace = [
+            {"file": frame.f_code.co_filename, "line": line or 1, "text": frame.f_code.co_name}
+            for frame, line in frames
+            if frame.f_code.co_filename in self.modules.paths
+        ]
+        return {
+            "code": code,
+            "message": message[:500],
+            "trace": trace[:LONGEST_TRACE],
+            "call": [str(part) for part in lane.call],
+            "heard": lane.heard,
+            "printed": lane.output(),
+        }
+
+
+def _limit_memory(megabytes: int) -> None:
+    """Turn running out into a MemoryError with a trace, where the system allows."""
+    try:
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
+    except (ImportError, ValueError, OSError):
+        pass
+
+
+def serve() -> None:
+    import cardgrader_adapter  # noqa: F401  (a failure here is ours, so it precedes the greeting)
+
+    # Python starts without `site`, which is what provides these.
+    builtins.exit = builtins.quit = sys.exit
+    threading.stack_size(4 << 20)
+    wire = Wire()
+    wire.read()
+    wire.write(b"H" + "{}.{}".format(*sys.version_info).encode())
+    settings, *files = (field.decode() for field in fields(wire.read()[1:]))
+    runner = Runner(wire, settings, dict(zip(files[::2], files[1::2], strict=True)))
+    wire.write(b"L" + json.dumps({"errors": runner.modules.errors}).encode())
+    while True:
+        wire.write(runner.step(wire.read()))

@@ -1,0 +1,75 @@
+"""Charges time to lanes by sampling, so that the calls themselves never read a clock."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+
+from cardgrader_runner.lane import Lane
+
+TICK = 0.025
+NO_PROGRESS = TICK / 10
+
+
+class Watchdog:
+    def __init__(
+        self, call_seconds: float, bank: float, start: float, expire: Callable[[Lane], None]
+    ) -> None:
+        self.lane: Lane | None = None
+        """Pays for all processor time, that of threads left running included."""
+        self.in_player = False
+        self._call_seconds = call_seconds
+        self._bank = bank
+        self._start = start
+        self._expire = expire
+        try:
+            self._status: int | None = os.open("/proc/thread-self/stat", os.O_RDONLY)
+        except OSError:
+            self._status = None
+        self._rearm()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        # Bound now, because students replace these when they test.
+        sleep, everyone, own = time.sleep, time.process_time, time.thread_time
+        before = everyone() - own()
+        while True:
+            sleep(TICK)
+            now = everyone() - own()
+            spent, before = now - before, now
+            self._rearm()
+            if lane := self.lane:
+                self._charge(lane, TICK if self.in_player and self._asleep(spent) else spent)
+
+    def _asleep(self, spent: float) -> bool:
+        """Sleeping costs time. Waiting for a busy core, which Linux can tell apart, does not."""
+        if self._status is None or spent > NO_PROGRESS:
+            return spent <= NO_PROGRESS
+        try:
+            return os.pread(self._status, 512, 0).rpartition(b") ")[2][:1] == b"S"
+        except OSError:
+            return True
+
+    def _charge(self, lane: Lane, spent: float) -> None:
+        calls = lane.calls
+        lane.bank = min(self._bank, lane.bank + (calls - lane.calls_paid) * self._call_seconds)
+        lane.calls_paid = calls
+        if lane.start_bank > 0 and lane.call[0] == "constructor":
+            lane.start_bank -= spent
+        else:
+            lane.bank -= spent
+        if lane.bank < 0:
+            self._expire(lane)
+
+    def _rearm(self) -> None:
+        end_after(self._bank + self._start + 0.5)
+
+
+def end_after(seconds: float) -> None:
+    """Have the kernel end the process after this much more processor time.
+
+    A loop inside one built-in call keeps the interpreter lock, and so stops the watchdog.
+    """
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds)

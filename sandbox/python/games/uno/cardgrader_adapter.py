@@ -1,0 +1,126 @@
+"""Turns the referee's events (`grader/games/uno/events.py`) into calls on a Python player."""
+
+import operator
+from typing import NoReturn
+
+from cardgrader_runner.lane import BadAnswer, Lane
+from uno import Card, Color, Kind, Player
+
+PLAY, ASK, DRAW, DEAL, PICK, ASK_COLOR, SHUFFLE, SIT, START, OPENING_PICK = range(10)
+COLORS = list(Color)
+
+
+def _deck() -> list[Card]:
+    cards = []
+    for color in Color:
+        cards += [Card(color, Kind.NUMBER, (place + 1) // 2) for place in range(19)]
+        for kind in (Kind.SKIP, Kind.REVERSE, Kind.DRAW_TWO):
+            cards += [Card(color, kind), Card(color, kind)]
+    return cards + [Card(None, kind) for kind in [Kind.WILD] * 4 + [Kind.WILD_DRAW_FOUR] * 4]
+
+
+DECK = _deck()
+
+
+class Hand(list[Card]):
+    """Read-only for the player. It is a list underneath, so reading it runs at full speed."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("the hand is read-only; work on a copy, such as list(hand)")
+
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type, tuple[list[Card]]]:
+        return list, (list(self),)  # Copies are ordinary lists.
+
+
+def _name(player: object, snake: str, camel: str) -> str | None:
+    """The name under which the student wrote a method, or None where they wrote none."""
+    for name in (snake, camel):
+        method = getattr(player, name, None)
+        if method and getattr(method, "__func__", None) is not getattr(Player, snake):
+            return name
+    return None
+
+
+class Adapter:
+    def __init__(self, lane: Lane) -> None:
+        self._lane = lane
+        self._player = player = lane.new_player()
+        self._course_engine = lane.reading == "course_engine"
+        self._hand = Hand()
+        self._seat = self._seats = self._chosen = 0
+        # Names only: a player may swap its own methods as it goes.
+        self._make_choice = _name(player, "make_choice", "makeChoice")
+        self._pick_color = _name(player, "pick_color", "pickColor")
+        self._start_game = _name(player, "start_game", "startGame")
+        self._plays = _name(player, "player_plays", "playerPlays")
+        self._picks = _name(player, "player_picks", "playerPicks")
+        self._draws = _name(player, "player_draws", "playerDraws")
+        self._shuffles = _name(player, "deck_shuffles", "deckShuffles")
+
+    def play(self, events: bytes) -> int:
+        lane = self._lane
+        values = iter(events)
+        for event, first, second in zip(values, values, values, strict=False):
+            if event == PLAY:
+                if first == self._seat:
+                    list.__delitem__(self._hand, self._chosen)
+                lane.heard += 1
+                lane.calls += 1
+                if self._plays:
+                    self._tell(self._plays, "playerPlays", first, DECK[second])
+            elif event == ASK:
+                lane.call = ("makeChoice",)
+                lane.calls += 1
+                choose = getattr(self._player, self._make_choice or "make_choice")
+                answer = choose(DECK[second], self._hand, COLORS[first])
+                if type(answer) is not int or not -1 <= answer < 1000:
+                    answer = _as_index(answer)
+                self._chosen = answer
+                return answer
+            elif event == DRAW:
+                if first == self._seat:
+                    list.append(self._hand, DECK[second])
+                lane.heard += 1
+                lane.calls += 1
+                if self._draws:
+                    self._tell(self._draws, "playerDraws", first)
+            elif event == DEAL:
+                list.append(self._hand, DECK[second])
+            elif event == ASK_COLOR:
+                lane.call = ("pickColor",)
+                lane.calls += 1
+                color = getattr(self._player, self._pick_color or "pick_color")()
+                if type(color) is not Color:
+                    raise BadAnswer("bad_color", color)
+                return COLORS.index(color)
+            elif event == SIT:
+                self._seat, self._seats, self._hand = first, second, Hand()
+                lane.heard = 0
+            else:
+                lane.heard += 1
+                lane.calls += 1
+                self._announce(event, first, second)
+        return 0
+
+    def _announce(self, event: int, first: int, second: int) -> None:
+        if event == START:
+            index = self._seat if self._course_engine else first
+            self._tell(self._start_game, "startGame", self._seats, index, DECK[second])
+        elif event == SHUFFLE:
+            self._tell(self._shuffles, "deckShuffles")
+        elif event == PICK or not self._course_engine:
+            self._tell(self._picks, "playerPicks", COLORS[second])
+
+    def _tell(self, name: str | None, java_name: str, *arguments: object) -> None:
+        if name:
+            self._lane.call = (java_name, *arguments)
+            getattr(self._player, name)(*arguments)
+
+
+def _as_index(answer: object) -> int:
+    if isinstance(answer, bool) or not isinstance(answer, int) or abs(answer) >= 2**31:
+        raise BadAnswer("bad_index", answer)
+    return operator.index(answer)
