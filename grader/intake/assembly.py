@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from grader.files import safe_name
 from grader.games.base import Interface
-from grader.intake.choosing import Undecided, choose, is_stock, plausible, team_part
+from grader.intake.choosing import Undecided, choose, is_practice, is_stock, plausible, team_part
 from grader.intake.java import JavaCode
 from grader.intake.plans import find_plan, is_standard_name, plan_rank
 from grader.intake.python import PythonCode
@@ -24,6 +24,7 @@ from grader.intake.uploads import Attempt
 from grader.submission import Document, Language, Submission
 
 MAX_CANDIDATES = 200
+MAX_LOOSE_PLAYERS = 5_000
 
 _NOT_SOURCE = re.compile(r"([^/$]*)\.(class|pyc|ipynb|docx?|rtf|pdf|java\.\w+)$", re.IGNORECASE)
 
@@ -47,8 +48,9 @@ class Code:
             )
             if language and language in interface.languages:
                 self.sources.append(read_source(path, data, language))
+        self.java = JavaCode([s for s in self.sources if s.language == "java"], interface)
         self.by_language: dict[Language, JavaCode | PythonCode] = {
-            "java": JavaCode([s for s in self.sources if s.language == "java"], interface),
+            "java": self.java,
             "python": PythonCode([s for s in self.sources if s.language == "python"], interface),
         }
         found = [c for code in self.by_language.values() for c in code.candidates()]
@@ -57,10 +59,10 @@ class Code:
 
     def needed_by(self, path: str) -> set[str]:
         """The paths of the files that the players in one file use."""
+        players = [player for player in self.candidates if player.source.path == path]
         return {
             source.path
-            for player in self.candidates
-            if player.source.path == path
+            for player in players[:1]
             for source in self.by_language[player.source.language].build({"": player}).used.values()
         }
 
@@ -69,10 +71,10 @@ def assemble(attempt: Attempt, interface: Interface, wanted: Sequence[str] = ())
     """The submission, named after its class or its upload. Its `id` is left to the caller."""
     contents = unpack(attempt.nodes)
     code = Code(contents, interface)
-    if not plausible(code.candidates) and not contents.refused:
+    if not plausible(code.candidates, interface) and not contents.refused:
         deeper = unpack(attempt.nodes, thorough=True)
         deeper_code = Code(deeper, interface, thorough=True)
-        if plausible(deeper_code.candidates):
+        if plausible(deeper_code.candidates, interface):
             contents, code = deeper, deeper_code
     submission = Submission(safe_name(attempt.title), "", attempt.label, contents.digest)
     result = Assembled(submission)
@@ -81,25 +83,34 @@ def assemble(attempt: Attempt, interface: Interface, wanted: Sequence[str] = ())
         submission.problem = " ".join(f"{p} {why}" for p, why in list(contents.refused.items())[:3])
     else:
         try:
-            _add_program(result, code, attempt, interface, wanted)
+            _add_program(result, contents, code, attempt, interface, wanted)
         except Undecided as doubt:
             submission.problem = str(doubt)
-    if not submission.program and not submission.problem:
-        submission.problem = _player_without_source(contents, interface)
     _add_plan(result, contents)
     _account_for_the_rest(result, contents, code, attempt)
     if interface.framework_is_fixed:
-        submission.course_copies = {source.path: source.text for source in code.course_copies}
+        submission.course_copies = code.java.copies_at_home()
     return result
 
 
 def _add_program(
-    result: Assembled, code: Code, attempt: Attempt, interface: Interface, wanted: Sequence[str]
+    result: Assembled,
+    contents: Contents,
+    code: Code,
+    attempt: Attempt,
+    interface: Interface,
+    wanted: Sequence[str],
 ) -> None:
     own = [c for c in code.candidates if attempt.lead in (None, c.source.path)]
     if len(own) > MAX_CANDIDATES:
         raise Undecided(f"Over {MAX_CANDIDATES} classes could be the player. Remove the others.")
     players = choose(own, interface, wanted, attempt.title)
+    if not wanted and all(is_practice(player, interface) for player in players.values()):
+        _refuse_player_without_source(contents, code, interface)
+        result.notes += [
+            f"{player.name} is named like a practice opponent. Check that it is the team's player."
+            for player in players.values()
+        ]
     if not players:
         return
     if len({player.source.language for player in players.values()}) > 1:
@@ -128,7 +139,7 @@ def _add_program(
     if len(interface.roles) == 1 and (name := team_part(last.name, interface)):
         submission.name = safe_name(name)
     if not wanted:
-        result.notes += _passed_over(list(players.values()), plausible(own))
+        result.notes += _passed_over(list(players.values()), plausible(own, interface))
 
 
 def _passed_over(players: Sequence[Candidate], candidates: Sequence[Candidate]) -> list[str]:
@@ -160,16 +171,16 @@ def _refuse_other_players(build: Build, code: Code, lead: str, interface: Interf
 def loose_players(code: Code, interface: Interface) -> list[Candidate]:
     """The classes among loose files that stand for a team, unlike base classes and helpers."""
     found = []
+    bases = {name for candidate in code.candidates for name in candidate.ancestors}
+    used = {name for c in code.candidates[:MAX_LOOSE_PLAYERS] for name in c.mentions - {c.name}}
     for candidate in code.candidates:
-        others = [c for c in code.candidates if c.source is not candidate.source]
         named = has_suffix(candidate.name, interface.class_suffix)
-        is_base = any(candidate.name in other.ancestors for other in others)
-        is_used = any(candidate.name in other.mentions - {other.name} for other in others)
+        is_base, is_used = candidate.name in bases, candidate.name in used
         if is_base and (is_stock(candidate, interface) or not named):
             continue
         if not candidate.certain and (is_used or not named):
             continue
-        if plausible([candidate]):
+        if plausible([candidate], interface):
             found.append(candidate)
     return found
 
@@ -185,19 +196,13 @@ def _disguised(path: str, data: bytes, interface: Interface) -> Language | None:
     return "python" if re.search(r"^[ \t]*def ", text, re.MULTILINE) else "java"
 
 
-def _player_without_source(contents: Contents, interface: Interface) -> str | None:
-    ours = {name.rpartition(".")[2] for name in interface.java_classes}
+def _refuse_player_without_source(contents: Contents, code: Code, interface: Interface) -> None:
+    known = {name.rpartition(".")[2] for name in interface.java_classes}
+    known |= {candidate.name for candidate in code.candidates}
     for path in [*contents.files, *contents.skipped]:
         found = _NOT_SOURCE.fullmatch(path.rpartition("/")[2])
-        if (
-            found
-            and found.group(1) not in ours
-            and has_suffix(found.group(1), interface.class_suffix)
-        ):
-            return (
-                f"{path} is not source code, and no player's source came with it. Get the source."
-            )
-    return None
+        if found and found[1] not in known and has_suffix(found[1], interface.class_suffix):
+            raise Undecided(f"{path} is not source code, and its source is missing. Ask for it.")
 
 
 def _add_plan(result: Assembled, contents: Contents) -> None:

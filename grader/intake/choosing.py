@@ -44,10 +44,23 @@ def is_stock(candidate: Candidate, interface: Interface) -> bool:
     return bool(own) and all(map(_STOCK_WORD.fullmatch, own))
 
 
-def plausible(candidates: Sequence[Candidate]) -> list[Candidate]:
+def is_practice(candidate: Candidate, interface: Interface) -> bool:
+    own = words(team_part(candidate.name, interface))
+    place = [name.lower() for name in (*candidate.source.folders, candidate.source.stem)]
+    is_random = own == ["random"] and len(interface.roles) == 1
+    return is_random or any(map(_PRACTICE_WORD.fullmatch, [*own, *place]))
+
+
+def plausible(candidates: Sequence[Candidate], interface: Interface) -> list[Candidate]:
     """Without stubs in tests, helpers nested in a player, and lookalikes of a real one."""
     found = [c for c in candidates if not c.in_test or (c.certain and c.name == c.source.stem)]
-    found = _narrow(found, lambda c: c.certain)
+    real = [c for c in found if c.certain]
+    # A practice opponent must not be graded in place of a player that is merely unfinished.
+    if all(is_practice(c, interface) for c in real):
+        helpers = {name for c in real for name in c.mentions}
+        found = [c for c in found if c.certain or c.name not in helpers]
+    else:
+        found = real
     found = _narrow(found, lambda c: not c.in_test)
     hosts = {c.source for c in found if not c.nested}
     return [c for c in found if not (c.nested and c.source in hosts)]
@@ -69,7 +82,7 @@ def choose(
             chosen[role.name] = player
         else:
             unplaced.append(player)
-    pool = [c for c in plausible(candidates) if c not in (*chosen.values(), *unplaced)]
+    pool = [c for c in plausible(candidates, interface) if c not in (*chosen.values(), *unplaced)]
     for role in interface.roles:
         fitting = [c for c in pool if _fits(c, role)]
         if fitting and role.name not in chosen:
@@ -80,7 +93,7 @@ def choose(
         c
         for c in pool
         if not any(_fits(c, role) for role in interface.roles)
-        and not (_is_practice(c, interface) or c.name in inherited)
+        and not (is_practice(c, interface) or c.name in inherited)
     ]
     if len(empty) == len(spare) == 1:
         chosen[empty[0]] = spare[0]
@@ -108,16 +121,17 @@ class _Chooser:
                 f"The overrides file names `{name}`, which is not in this attempt. {offer}"
             )
         exact = _narrow(found, lambda c: c.source.path == name)
-        return self.best(plausible(exact) or exact, None)
+        return self.best(plausible(exact, self.interface) or exact, None)
 
     def best(self, pool: list[Candidate], role: Role | None) -> Candidate:
         pool = _narrow(pool, lambda c: not c.source.is_stale)
         pool = list({(c.name, c.source.text.strip()): c for c in reversed(pool)}.values())[::-1]
         pool = _narrow(pool, lambda c: self._named_by_upload(c, pool, exactly=True))
-        pool = _narrow(pool, lambda c: not _is_practice(c, self.interface))
+        pool = _narrow(pool, lambda c: not is_practice(c, self.interface))
         hints: list[Test] = [
             lambda c: self._named_by_upload(c, pool, exactly=False),
             lambda c: len(self.interface.roles) > 1 or not is_stock(c, self.interface),
+            lambda c: c.certain,
             lambda c: has_suffix(c.name, self.interface.class_suffix),
             lambda c: not any(_serves(c, other) for other in pool),
             lambda c: not any(_is_guest_of(c, other) for other in pool),
@@ -148,12 +162,6 @@ class _Chooser:
 def _narrow(pool: Sequence[Candidate], test: Test) -> list[Candidate]:
     """Those that pass, unless none does."""
     return [candidate for candidate in pool if test(candidate)] or list(pool)
-
-
-def _is_practice(candidate: Candidate, interface: Interface) -> bool:
-    own = words(team_part(candidate.name, interface))
-    is_random = own == ["random"] and len(interface.roles) == 1
-    return is_random or any(map(_PRACTICE_WORD.fullmatch, own))
 
 
 def _serves(candidate: Candidate, other: Candidate) -> bool:

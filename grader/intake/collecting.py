@@ -1,6 +1,5 @@
 """From a path to named submissions."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -13,8 +12,9 @@ from grader.games.base import Interface
 from grader.intake.assembly import assemble
 from grader.intake.choosing import Choice
 from grader.intake.lateness import assess
-from grader.intake.layout import divide, loose_attempt
+from grader.intake.layout import Layout, divide, loose_attempt
 from grader.intake.lms import inside, original_name, read_download
+from grader.intake.naming import Naming
 from grader.intake.roster import Roster, read_roster
 from grader.intake.sources import language_of
 from grader.intake.teams import Pick, Team, form_teams, pick
@@ -60,8 +60,10 @@ def collect(
     root = _root(path, [*ignore, *([roster] if roster else [])])
     with ExitStack() as stack:
         try:
-            nodes, title = _top(path, root, stack)
-            layout = divide(nodes, title, interface)
+            if language_of(root.name) and not root.is_folder:
+                layout = Layout([Upload(root.name, [_file_attempt(path, root, interface)])])
+            else:
+                layout = divide(*_top(path, root, stack), interface)
         except Refused as refusal:
             raise InputError(f"{path} {refusal}") from refusal
         if not layout.uploads:
@@ -78,8 +80,9 @@ def collect(
             for team in listed.teams
             if team not in present
         ]
-        naming = _Naming(picks, intake, interface, deadline)
+        naming = Naming(picks, [team.name for team in intake.missing], interface, deadline)
         naming.apply(choices)
+        intake.warnings += naming.warnings
         intake.entries = [_entry(team, picks[team], intake, interface, deadline) for team in teams]
     intake.entries.sort(key=lambda entry: entry.submission.name.casefold())
     if deadline and not any(
@@ -92,21 +95,31 @@ def collect(
 def collect_one(path: Path, interface: Interface, *, choice: Choice | None = None) -> Submission:
     """One student's file, folder or zip."""
     root = _root(path, [])
-    if root.is_folder:
-        nodes = inside(root)
-        download = read_download([node for node in nodes if not clutter(node)])
-        is_download = len(download.uploads) == 1 and not download.rest
-        attempts = (
-            download.uploads[0].attempts if is_download else [Attempt(root.name, root.name, nodes)]
-        )
-    elif language_of(root.name):
-        beside = [n for n in inside(from_disk(path.resolve().parent)) if n.name != root.name]
-        attempts = [loose_attempt(root, beside, interface)]
-    else:
-        root = replace(root, name=original_name(root.name))
-        attempts = [Attempt(root.name, root.stem, [root])]
+    attempts = _folder_attempts(root) if root.is_folder else [_file_attempt(path, root, interface)]
     team = Team([Upload(root.name, attempts)])
     return pick(team, interface, choice or Choice(), None).submission
+
+
+def _folder_attempts(root: Node) -> list[Attempt]:
+    nodes = inside(root)
+    download = read_download([node for node in nodes if not clutter(node)])
+    if len(download.uploads) == 1 and not download.rest:
+        return download.uploads[0].attempts
+    return [Attempt(root.name, root.name, nodes)]
+
+
+def _file_attempt(path: Path, root: Node, interface: Interface) -> Attempt:
+    if not language_of(root.name):
+        renamed = replace(root, name=original_name(root.name))
+        return Attempt(root.name, renamed.stem, [renamed])
+    beside = [node for node in inside(from_disk(path.resolve().parent)) if node.name != root.name]
+    # In an LMS download, only the files of the same attempt are the same student's.
+    if original_name(root.name) != root.name:
+        for upload in read_download([root, *beside]).uploads:
+            for attempt in upload.attempts:
+                if any(node.stream is root.stream for node in attempt.nodes):
+                    return attempt
+    return loose_attempt(root, beside, interface)
 
 
 def _root(path: Path, ignore: Sequence[Path]) -> Node:
@@ -138,79 +151,6 @@ def _top(path: Path, root: Node, stack: ExitStack) -> tuple[list[Node], str]:
         with suppress(Refused):
             return real[0].children(), real[0].name
     return nodes, root.stem
-
-
-class _Naming:
-    """Gives each team a name of its own, and applies the choices that are keyed by those names."""
-
-    def __init__(
-        self,
-        picks: dict[Team, Pick],
-        intake: Intake,
-        interface: Interface,
-        deadline: Deadline | None,
-    ) -> None:
-        self.picks = picks
-        self.intake = intake
-        self.interface = interface
-        self.deadline = deadline
-        self._tell_apart()
-
-    def apply(self, choices: Mapping[str, Choice]) -> None:
-        by_name = {picked.submission.name.casefold(): team for team, picked in self.picks.items()}
-        keys = {key: safe_name(key).casefold() for key in choices}
-        free = [t for name, t in by_name.items() if name not in keys.values() and not t.listed]
-        for key, choice in choices.items():
-            team = by_name.get(keys[key])
-            name = self.picks[team].submission.name if team else safe_name(key)
-            if team is None:
-                fitting = [team for team in free if self._would_be_called(team, keys[key], choice)]
-                if len(fitting) > 1:
-                    names = ", ".join(self.picks[team].submission.name for team in fitting)
-                    self.intake.warnings.append(
-                        f"The override for `{key}` fits several teams. Key it by one of: {names}."
-                    )
-                if len(fitting) != 1:
-                    continue
-                team = fitting[0]
-                free.remove(team)
-            if choice != Choice():
-                self.picks[team] = pick(team, self.interface, choice, self.deadline)
-            self.picks[team].submission.name = name
-
-    def _would_be_called(self, team: Team, name: str, choice: Choice) -> bool:
-        picked = self.picks[team]
-        # The name it had while ambiguous or shared still finds it once that has changed.
-        former = [safe_name(attempt.title) for attempt in picked.attempts]
-        if name in map(str.casefold, former) or name.endswith(f"-{team.id[:4]}"):
-            return True
-        if choice == Choice():
-            return False
-        chosen = pick(team, self.interface, choice, self.deadline).submission
-        return chosen.program is not None and chosen.name.casefold() == name
-
-    def _tell_apart(self) -> None:
-        sharing: dict[str, list[Team]] = defaultdict(list)
-        for team, picked in self.picks.items():
-            if team.listed:
-                picked.submission.name = safe_name(team.listed.name)
-            sharing[picked.submission.name.casefold()].append(team)
-        reserved = {team.name.casefold() for team in self.intake.missing}
-        taken = set(sharing) | reserved
-        for name, teams in sharing.items():
-            if len(teams) == 1 and name not in reserved:
-                continue
-            listed = [team for team in teams if team.listed]
-            for team in (team for team in teams if [team] != listed):
-                # A username would be clearer, but team names are published.
-                submission = self.picks[team].submission
-                stem = submission.name.encode()[:80].decode(errors="ignore")
-                names = (f"{stem}-{team.id[:length]}" for length in range(4, 17))
-                submission.name = next(n for n in names if n.casefold() not in taken)
-                taken.add(submission.name.casefold())
-            submissions = [self.picks[team].submission for team in teams]
-            shown = ", ".join(f"{s.name} ({s.origin})" for s in submissions)
-            self.intake.warnings.append(f"Teams with one name were told apart: {shown}.")
 
 
 def _entry(

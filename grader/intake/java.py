@@ -1,16 +1,29 @@
 """Finds the players among Java files, and the files that they need."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from grader.games.base import Interface
 from grader.intake.java_mending import Course, Mender
 from grader.intake.java_outline import JavaType, outline, qualify
-from grader.intake.sources import Build, Candidate, Source, has_suffix, is_named_like_a_test
+from grader.intake.sources import (
+    MAX_ANCESTORS,
+    MAX_VERSIONS,
+    Build,
+    Candidate,
+    Source,
+    has_suffix,
+    is_named_like_a_test,
+)
 from grader.submission import Program
 
 _TEST_LIBRARIES = ("org.junit", "junit.", "org.testng")
+# Names that compile with no import of their own, so a stray file must not capture them.
+_JDK_NAME = re.compile(
+    "ArrayList|Arrays|Collections|Comparator|Deque|HashMap|Iterator|LinkedList|List|Map|Math|"
+    "Objects|Optional|Queue|Random|Scanner|Set|Stack|String|System|Timer|Vector"
+)
 
 
 class JavaCode:
@@ -32,6 +45,12 @@ class JavaCode:
             for declared in file.types:
                 if declared.nested or declared in own:
                     self._types[declared.name].append((source, declared))
+        self._bases = {
+            name.rpartition(".")[2]
+            for file in self.outlines.values()
+            for declared in file.types
+            for name in declared.supertypes
+        }
 
     def candidates(self) -> list[Candidate]:
         found = [
@@ -42,16 +61,25 @@ class JavaCode:
         ]
         accounted_for = {candidate.source for candidate in found} | set(self.course_copies)
         for source, file in self.outlines.items():
-            if source in accounted_for or (file.types and file.balanced) or self.is_test(source):
-                continue
-            if any(t.kind == "interface" or "abstract" in t.modifiers for t in file.top_types):
-                continue
-            named = has_suffix(source.stem, self.interface.class_suffix)
-            if source.text.strip() and (named or self.interface.decisions[0] in source.text):
-                found.append(
-                    Candidate(source, source.stem, qualify(file.package, source.stem), named)
-                )
+            if source not in accounted_for and self._hides_a_player(source):
+                named = has_suffix(source.stem, self.interface.class_suffix)
+                qualified = qualify(file.package, source.stem)
+                found.append(Candidate(source, source.stem, qualified, certain=named))
         return found
+
+    def copies_at_home(self) -> dict[str, str]:
+        return {s.path: self.course.at_home(s, self.outlines[s]) for s in self.course_copies}
+
+    def _hides_a_player(self, source: Source) -> bool:
+        """Whether it seems to be a player that a syntax error keeps from showing."""
+        file = self.outlines[source]
+        if not source.text.strip() or self.is_test(source):
+            return False
+        if any(t.kind == "interface" or "abstract" in t.modifiers for t in file.top_types):
+            return False
+        named = has_suffix(source.stem, self.interface.class_suffix)
+        decides = any(name in source.text for name in self.interface.decisions)
+        return (named and decides) if file.types and file.balanced else (named or decides)
 
     def is_test(self, source: Source) -> bool:
         imports = self.outlines[source].imports
@@ -92,13 +120,17 @@ class JavaCode:
 
     def _proper_stem(self, source: Source) -> str:
         types = self.outlines[source].top_types
-        best = max(
-            types, key=lambda t: ("public" in t.modifiers, t.name == source.stem), default=None
-        )
-        return best.name if best else source.stem
+        names = [t.name for t in types if "public" in t.modifiers]
+        if not names and not source.stem.isidentifier():
+            names = [t.name for t in types]
+        return names[0] if names and source.stem not in names else source.stem
 
     def _as_candidate(self, source: Source, declared: JavaType) -> Candidate | None:
-        if declared.kind not in ("class", "record") or "abstract" in declared.modifiers:
+        is_abstract = "abstract" in declared.modifiers
+        # An editor's quick fix for a missing method makes the player itself abstract.
+        if declared.kind not in ("class", "record") or (
+            is_abstract and declared.name in self._bases
+        ):
             return None
         file = self.outlines[source]
         ancestors, methods, implements = self._inheritance(source, declared)
@@ -106,17 +138,17 @@ class JavaCode:
         decides = not methods.isdisjoint(self.interface.decisions)
         if not (implements or (named and not declared.nested)):
             return None
-        names = file.names(declared.span)
-        candidate = Candidate(
+        names = file.names_in(declared.span)
+        return Candidate(
             source,
             declared.name,
             qualify(file.package, declared.binary_name),
-            certain=implements or decides or not file.balanced,
+            certain=not is_abstract and (implements or decides or not file.balanced),
             nested=declared.nested,
             mentions=frozenset(part for name in names for part in name.split(".")),
             ancestors=frozenset(ancestors),
+            in_test=self.is_test(source),
         )
-        return replace(candidate, in_test=self.is_test(source))
 
     def _inheritance(self, source: Source, declared: JavaType) -> tuple[set[str], set[str], bool]:
         """Its supertypes' names, all its methods, and whether it has the course's interface."""
@@ -125,7 +157,7 @@ class JavaCode:
         methods: set[str] = set()
         implements = False
         pending = [(source, declared)]
-        while pending:
+        while pending and len(ancestors) < MAX_ANCESTORS:
             source, declared = pending.pop()
             methods |= declared.methods
             for supertype in declared.supertypes:
@@ -133,7 +165,9 @@ class JavaCode:
                 if name == wanted and self._means_the_interface(source, supertype):
                     implements = True
                 elif name not in ancestors and self._types.get(name):
-                    pending.append(max(self._types[name], key=lambda t: t[0].preference(source)))
+                    pending.append(
+                        max(self._types[name][:MAX_VERSIONS], key=lambda t: t[0].preference(source))
+                    )
                 ancestors.add(name)
         return ancestors, methods, implements
 
@@ -164,7 +198,7 @@ class JavaCode:
         for source in needed:
             file = self.outlines[source]
             local = {declared.name for declared in file.types}
-            for dotted in sorted(file.names()):
+            for dotted in sorted(file.names):
                 if dotted.split(".")[0] in local:
                     continue
                 meanings = list(self._meanings(source, dotted))
@@ -185,6 +219,8 @@ class JavaCode:
         package = self.outlines[source].package
         name = dotted.split(".")[0]
         if name in self.course.by_simple_name or meanings[0] != qualify(package, name):
+            return None
+        if _JDK_NAME.fullmatch(name):
             return None
         for other, declared in self._types.get(name, []):
             theirs = self.outlines[other].package

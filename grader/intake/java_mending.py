@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from grader.games.base import Interface
-from grader.intake.java_outline import DOTTED_NAME, Outline, Span, qualify, squeeze
-from grader.intake.sources import Source, blank
+from grader.intake.java_outline import DOTTED_NAME, Outline, Span, edited, qualify, squeeze
+from grader.intake.sources import Source
 
 
 class Course:
@@ -18,7 +18,7 @@ class Course:
         self._home, _, self._player = interface.java_interface.rpartition(".")
         self.other_homes = {home for file in files for home in self._homes_shown_by(file)}
         unpackaged = [file for file in files if not file.package]
-        if any(self._player in file.names() for file in unpackaged) and not any(
+        if any(self._player in file.names for file in unpackaged) and not any(
             line.name.startswith(self._home) for file in unpackaged for line in file.imports
         ):
             self.other_homes.add("")
@@ -29,13 +29,26 @@ class Course:
         ours = self.by_simple_name.get(name)
         return ours is not None and (ours == qualify(package, name) or package in self.other_homes)
 
+    def at_home(self, source: Source, file: Outline) -> str:
+        """The text of a team's copy, in the package where the mended program looks for it."""
+        package = self.by_simple_name[file.top_types[0].name].rpartition(".")[0]
+        edits = {} if package == file.package else {file.package_span: f"package {package}; "}
+        return edited(source.text, edits)
+
+    def _neighbors(self, home: str) -> set[str]:
+        """Where the other course packages went, if their shared first part was renamed."""
+        root, dot, tail = self._home.partition(".")
+        if not tail or not home.endswith(dot + tail):
+            return set()
+        return {home.removesuffix(dot + tail) + p.removeprefix(root) for p in self.packages}
+
     def _homes_shown_by(self, file: Outline) -> set[str]:
         homes = set()
         for declared in file.top_types:
             is_ours = declared.name == self._player and declared.kind == "interface"
             extends_ours = any(name.endswith(self._player) for name in declared.supertypes)
             if is_ours and not extends_ours and declared.methods >= set(self.interface.decisions):
-                homes.add(file.package)
+                homes |= {file.package, *self._neighbors(file.package)}
         # An editor opened one folder too high writes `import src.uno.Card`.
         for line in file.imports:
             for package in self.packages:
@@ -111,7 +124,7 @@ class Mender:
             repairs.append(f"{source.name} was moved into package {self._moves[file.package]}.")
         elif head:
             edits[file.package_span[1], file.package_span[1]] = f"{head} "
-        return _apply(source.text, edits)
+        return edited(source.text, edits)
 
     def _plan_moves(self, own: set[tuple[str, str]], joined_package: str | None) -> dict[str, str]:
         target = self.course.interface.java_package
@@ -121,8 +134,7 @@ class Mender:
             homes = self.course.other_homes | {
                 file.package for file in self.files.values() if self._missing_interface(file)
             }
-            moves = {home: target for home in homes if not home.endswith(f".{target}")}
-            moves = {home: to for home, to in moves.items() if home not in self.course.packages}
+            moves = dict.fromkeys(homes - self.course.packages, target)
         if joined_package:
             moves[""] = moves.get(joined_package, joined_package)
         names = [qualify(moves.get(package, package), name) for package, name in own]
@@ -131,7 +143,7 @@ class Mender:
 
     def _missing_interface(self, file: Outline) -> bool:
         package, _, name = self.course.interface.java_interface.rpartition(".")
-        return name in file.names() and not any(i.name.startswith(package) for i in file.imports)
+        return name in file.names and not any(i.name.startswith(package) for i in file.imports)
 
     def _renamed(self, file: Outline) -> dict[Span, str]:
         edits = {}
@@ -149,21 +161,10 @@ class Mender:
         settled |= {
             t.name for t in file.types if t.nested or not self.course.owns(file.package, t.name)
         }
-        used = {name.split(".")[0] for name in file.names()} - settled
+        used = {name.split(".")[0] for name in file.names} - settled
         return sorted(
             ours
             for name, ours in self.course.by_simple_name.items()
             if name in used
             and not any(qualify(package, name) in {ours, *self._own} for package in reachable)
         )
-
-
-def _apply(text: str, edits: Mapping[Span, str]) -> str:
-    pieces = []
-    done = 0
-    for (start, end), new in sorted(edits.items()):
-        if start >= done:
-            old = text[start:end]
-            pieces += [text[done:start], new + "\n" * old.count("\n") if new else blank(old)]
-            done = end
-    return "".join([*pieces, text[done:]])

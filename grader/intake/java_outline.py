@@ -1,7 +1,10 @@
 """The declarations in a Java file, found without parsing so that broken code has them too."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
 
 from grader.intake.sources import blank
 from grader.submission import Program
@@ -20,6 +23,7 @@ _KINDS = {"class", "interface", "enum", "record"}
 _CLAUSES = {"extends", "implements", "permits"}
 _LONGEST_HEADER = 200
 _DEEPEST_TYPE = 20
+_MOST_IMPORTS = 300
 
 Span = tuple[int, int]
 
@@ -62,10 +66,13 @@ class Outline:
     def top_types(self) -> list[JavaType]:
         return [declared for declared in self.types if not declared.nested]
 
-    def names(self, span: Span | None = None) -> set[str]:
+    @cached_property
+    def names(self) -> set[str]:
         """The simple and dotted names that the code uses."""
-        start, end = span or (self.package_span[1], len(self.code))
-        return {squeeze(name) for name in DOTTED_NAME.findall(self.code, start, end)}
+        return self.names_in((self.package_span[1], len(self.code)))
+
+    def names_in(self, span: Span) -> set[str]:
+        return {squeeze(name) for name in DOTTED_NAME.findall(self.code, *span)}
 
 
 def squeeze(dotted: str) -> str:
@@ -84,21 +91,32 @@ def outline(text: str) -> Outline:
         result.package_span = (package.start(), package.start() + len(package.group().rstrip()))
     result.imports = [
         Import(squeeze(found.group(1)), bool(found.group(2)), found.span())
-        for found in _IMPORT.finditer(code)
+        for found in islice(_IMPORT.finditer(code), _MOST_IMPORTS)
     ]
     _read_declarations(result)
     return result
+
+
+def edited(text: str, edits: Mapping[Span, str]) -> str:
+    """`text` with spans replaced, and every line where it was."""
+    pieces = []
+    done = 0
+    for (start, end), new in sorted(edits.items()):
+        if start >= done:
+            old = text[start:end]
+            pieces += [text[done:start], new + "\n" * old.count("\n") if new else blank(old)]
+            done = end
+    return "".join([*pieces, text[done:]])
 
 
 def without_main(program: Program) -> Program | None:
     """The Java program with its `main` methods blanked, or None if it has none."""
     if program.language != "java":
         return None
-    sources = {}
-    for path, text in program.sources.items():
-        for start, end in outline(text).mains:
-            text = text[:start] + blank(text[start:end]) + text[end:]
-        sources[path] = text
+    sources = {
+        path: edited(text, dict.fromkeys(outline(text).mains, ""))
+        for path, text in program.sources.items()
+    }
     return None if sources == program.sources else replace(program, sources=sources)
 
 

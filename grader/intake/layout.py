@@ -17,7 +17,7 @@ from grader.intake.uploads import Attempt, Upload
 MAX_WRAPPERS = 4
 
 _PROJECT_PARTS = re.compile(
-    r"src|source|code|main|java|python|players?|tests?|libs?|docs?|bin|build|out|target|"
+    r"src|main|players?|tests?|libs?|docs?|bin|build|out|target|"
     r"res|resources|images|old|backup|practice|gradle",
     re.IGNORECASE,
 )
@@ -40,7 +40,16 @@ def divide(nodes: Sequence[Node], title: str, interface: Interface) -> Layout:
 def loose_attempt(lead: Node, beside: Sequence[Node], interface: Interface) -> Attempt:
     """One student's source file, with what it may need from its folder."""
     loose = _LooseFiles([lead, *beside], interface)
-    return loose.attempt(lead, loose.plans_of(lead) or loose.unclaimed_plans())
+    attempt = loose.attempt(lead, loose.plans_of(lead) or loose.unclaimed_plans())
+    imported = {
+        word
+        for source in loose.code.sources
+        if source.path in {node.name for node in attempt.nodes}
+        for line in re.findall(r"^[ \t]*(?:import|from) .*", source.text, re.MULTILINE)
+        for word in re.findall(r"\w+", line)
+    } - {interface.python_module, *interface.java_package.split(".")}
+    attempt.nodes += [node for node in beside if node.is_folder and node.name in imported]
+    return attempt
 
 
 class _LooseFiles:
@@ -69,8 +78,11 @@ class _LooseFiles:
         self.leads = [node for node in self.sources if node.name in players]
         self._readable = [node for node in self.sources if node.name not in refused]
 
+    def team_of(self, lead: Node) -> list[str]:
+        return words(team_part(without_copy_marks(lead.stem), self.interface))
+
     def plans_of(self, lead: Node) -> list[Node]:
-        team = " ".join(words(team_part(without_copy_marks(lead.stem), self.interface)))
+        team = " ".join(self.team_of(lead))
         return [plan for plan in self.plans if f" {team} " in f" {' '.join(words(plan.name))} "]
 
     def unclaimed_plans(self) -> list[Node]:
@@ -159,7 +171,8 @@ class _Divider:
         for node in nodes:
             if node.is_container and not self._is_project_part(node):
                 contents = unpack([node])
-                names = {c.name for c in plausible(Code(contents, self.interface).candidates)}
+                candidates = Code(contents, self.interface).candidates
+                names = {c.name for c in plausible(candidates, self.interface)}
                 if names or contents.refused:
                     found.append((node, names))
             if len(found) == most:
@@ -182,7 +195,10 @@ class _Divider:
         parts = [node for node in containers if self._is_project_part(node)]
         has_plan = bool(loose.unclaimed_plans())
         if len(loose.leads) + len(teams) > 1:
-            if teams or not (has_plan or is_project(everything) or len(self.interface.roles) > 1):
+            named = any(loose.team_of(lead) == words(title) for lead in loose.leads)
+            if teams or not (
+                has_plan or named or is_project(everything) or len(self.interface.roles) > 1
+            ):
                 return False
             whole = assemble(Attempt(title, title, list(everything)), self.interface)
             return whole.submission.program is not None and not self._has_rivals(loose)

@@ -144,9 +144,11 @@ def _moodle(nodes: Sequence[Node]) -> Download:
         label = f"{name}_{number}_assignsubmission_file"
         if label not in attempts:
             attempts[label] = Attempt(label, name, [])
-            # The number is that of a participant in this assignment, which no gradebook holds.
-            people = [Student(name=name)]
-            download.uploads.append(Upload(f"moodle {number} {name}", [attempts[label]], people))
+            people = [Student(name=name, lms_id=number)]
+            upload = Upload(
+                f"moodle {number} {name}", [attempts[label]], people, ids_are_local=True
+            )
+            download.uploads.append(upload)
         attempts[label].nodes += [replace(node, name=file_name)] if file_name else inside(node)
     return download
 

@@ -12,6 +12,7 @@ from grader.results import Student
 
 Place = tuple[RosterTeam, Student | None]
 _Clue = tuple[str, str]
+_WEAK_CLUES = ("name", "maybe lms_id")
 
 
 class Matcher:
@@ -26,9 +27,11 @@ class Matcher:
 
     def find(self, upload: Upload) -> list[Place]:
         """The places of those who handed it in, or of the team that it is named after."""
+        guess = upload.people[0].username if upload.tagged else ""
         endings = [upload.tagged[found.end() :] for found in re.finditer("_", upload.tagged)]
+        endings = [ending for ending in endings if len(ending) >= len(guess)]
         by_ending = self._first([("username", ending.casefold()) for ending in endings])
-        places = [by_ending or self._first(list(_upload_clues(p))) for p in upload.people]
+        places = [by_ending or self._person(who, upload.ids_are_local) for who in upload.people]
         if not any(places):
             title = upload.attempts[-1].title
             names = [*endings, title, without_copy_marks(title)]
@@ -41,6 +44,13 @@ class Matcher:
 
     def by_team_name(self, name: str) -> Place | None:
         return self._first([("exact team", name.casefold()), ("team", _team_key(name))])
+
+    def _person(self, person: Student, id_is_local: bool) -> Place | None:
+        clues = [c for c in _upload_clues(person) if not (id_is_local and c[0].endswith("lms_id"))]
+        if place := self._first([clue for clue in clues if clue[0] not in _WEAK_CLUES]):
+            return place
+        place = self._first(clues)
+        return None if place and place[1] and _are_namesakes(person, place[1]) else place
 
     def _first(self, clues: Sequence[_Clue]) -> Place | None:
         for clue in clues:
@@ -76,6 +86,11 @@ def _upload_clues(person: Student) -> Iterator[_Clue]:
     yield "name", "".join(_name_parts(person.name))
     yield "maybe lms_id", _number(person.lms_id)
     yield "username", person.name.casefold()
+
+
+def _are_namesakes(one: Student, other: Student) -> bool:
+    pairs = [(one.username, other.username), (one.id, other.id)]
+    return any(a and b and _number(a) != _number(b) for a, b in pairs)
 
 
 def _number(text: str) -> str:

@@ -8,11 +8,22 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from grader.games.base import Interface
 from grader.intake.python_outline import Import, PythonClass, outline
-from grader.intake.sources import Build, Candidate, Source, has_suffix, is_named_like_a_test, words
+from grader.intake.sources import (
+    MAX_ANCESTORS,
+    MAX_VERSIONS,
+    Build,
+    Candidate,
+    Source,
+    has_suffix,
+    is_named_like_a_test,
+    words,
+)
+from grader.intake.unpack import MAX_FILES
 from grader.submission import Program
 
 Module = tuple[str, ...]
 
+_DEEPEST_MODULE = 20
 _PACKAGE = "submission"
 """Holds a player that uses relative imports, which need it to be in some package."""
 
@@ -22,12 +33,15 @@ class PythonCode:
         self.interface = interface
         self.outlines = {source: outline(source.text) for source in sources}
         self._decisions = {*interface.decisions, *("_".join(words(d)) for d in interface.decisions)}
-        course_folders = {
+        module = interface.python_module
+        # A project's folder may be called `uno` too, with the course's `uno.py` inside it.
+        self._course_folders = {
             source.folders
             for source in sources
-            if source.folders[-1:] == (interface.python_module,) and self._defines_base(source)
-        }
-        self.course_copies = [s for s in sources if self._is_course_copy(s, course_folders)]
+            if source.folders[-1:] == (module,) and self._defines_base(source)
+        } & {source.folders for source in sources if source.stem == "__init__"}
+        self._course_folders -= {source.folders for source in sources if source.stem == module}
+        self.course_copies = [source for source in sources if self._is_course_copy(source)]
         self._classes: dict[str, list[tuple[Source, PythonClass]]] = defaultdict(list)
         self._modules: dict[str, list[tuple[Module, Source]]] = defaultdict(list)
         self._own = [source for source in sources if source not in self.course_copies]
@@ -79,8 +93,9 @@ class PythonCode:
     def _defines_base(self, source: Source) -> bool:
         return any(c.name == self.interface.python_class for c in self.outlines[source].classes)
 
-    def _is_course_copy(self, source: Source, course_folders: set[Module]) -> bool:
-        if source.stem != self.interface.python_module and source.folders not in course_folders:
+    def _is_course_copy(self, source: Source) -> bool:
+        in_package = source.folders in self._course_folders
+        if source.stem != self.interface.python_module and not in_package:
             return False
         file = self.outlines[source]
         suffix = self.interface.class_suffix
@@ -91,10 +106,10 @@ class PythonCode:
         ancestors: set[str] = set()
         members = set(declared.members)
         pending = list(declared.bases)
-        while pending:
+        while pending and len(ancestors) < MAX_ANCESTORS:
             name = pending.pop()
-            if name not in ancestors and self._classes.get(name):
-                _, base = max(self._classes[name], key=lambda pair: pair[0].preference(source))
+            if name not in ancestors and (versions := self._classes.get(name, [])[:MAX_VERSIONS]):
+                _, base = max(versions, key=lambda pair: pair[0].preference(source))
                 members |= base.members
                 pending += base.bases
             ancestors.add(name)
@@ -109,7 +124,8 @@ class PythonCode:
             source,
             declared.name,
             f"{source.stem}.{declared.name}",
-            certain=inherits or (named and decides),
+            certain=(inherits or (named and decides))
+            and source.folders not in self._course_folders,
             in_test=self.is_test(source),
             mentions=self.outlines[source].names if alone else declared.names,
             ancestors=frozenset(ancestors),
@@ -124,14 +140,10 @@ class PythonCode:
         written = re.search(rf"\bclass +(\w*{re.escape(suffix)})\b", source.text)
         if written and decides:
             return written.group(1)
-        if has_suffix(source.stem, suffix) and (decides or not self._parses(source)):
+        is_script = re.search(r"^(import|from|def) ", source.text, re.MULTILINE)
+        if has_suffix(source.stem, suffix) and (decides or not is_script):
             return _identifier(source.stem)
         return None
-
-    @staticmethod
-    def _parses(source: Source) -> bool:
-        """A rough test that tells a script named like a player from wreckage."""
-        return bool(re.search(r"^(import|from|def) ", source.text, re.MULTILINE))
 
     def _module_name(self, source: Source) -> Module:
         name = _identifier(source.stem)
@@ -149,7 +161,7 @@ class PythonCode:
         pending = [(module, source)]
         while pending:
             module, source = pending.pop()
-            if module not in modules and len(module) < 20:
+            if module not in modules and len(module) < _DEEPEST_MODULE and len(modules) < MAX_FILES:
                 modules[module] = source
                 for line in self.outlines[source].imports:
                     pending += self._imported(line, module, source)
@@ -158,6 +170,8 @@ class PythonCode:
         self, line: Import, module: Module, user: Source
     ) -> Iterator[tuple[Module, Source]]:
         """The team's own modules that one import loads, under the names it loads them by."""
+        if len(line.module) >= _DEEPEST_MODULE:
+            return
         targets = [line.module[:length] for length in range(1, len(line.module) + 1)]
         targets += [(*line.module, name) for name in line.names]
         if line.level:

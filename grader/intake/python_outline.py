@@ -14,7 +14,8 @@ _NOT_CODE = re.compile(
 _CLASS = re.compile(r"^([ \t]*)class[ \t]+(\w+)[ \t]*(?:\[[^\]\n]*\])?(?:\(([^():]*))?", re.M)
 _MEMBER = re.compile(r"\bdef[ \t]+(\w+)|^[ \t]+(\w+)[ \t]*=", re.MULTILINE)
 _IMPORT = re.compile(
-    r"(?:^|(?<=[;:]))[ \t]*(?:from\b[ \t]*(\.*)([\w.]*)[ \t]+)?import\b[ \t]*(\([^()]*\)|[^\n;]*)",
+    r"(?:^|(?<=[;:]))[ \t]*(?:from\b[ \t]{0,99}(\.{0,9})(\w[\w.]*|)[ \t]{1,99})?"
+    r"import\b[ \t]*(\([^()]*\)|[^\n;]*)",
     re.MULTILINE,
 )
 _MAIN_GUARD = re.compile(r"^if\b[ (]*__name__ *==.*(?:\n(?:[ \t].*)?$)*", re.MULTILINE)

@@ -13,9 +13,10 @@ from grader.tables import find_header, header_key, read_table
 
 # Each column's headings, as patterns for `header_key`. The first that fits is taken.
 _COLUMNS = {
-    "team": "(team|group)(name)?",
+    "team": "(project)?(team|group)(s|name)?",
     "team_code": "(team|group)(code|id|number|no)",
-    "username": "user(name|id)?|login(id)?|sisloginid|netid",
+    "username": "(student)?(user(name)?|login(id)?|netid)|sisloginid",
+    "user_id": "userid",
     "email": "(student)?e?mail(address)?",
     "lms_id": "(lms|canvas)(user)?id",
     "id": "(student|sis|sisuser)(id|number|no)|sid|idnumber",
@@ -28,7 +29,7 @@ _COLUMNS = {
     "grace": "(remaining)?(grace|late|slip)(days?)?(balance|left|remaining|available)?",
     "extension": "extensions?(in)?(days?|until|date)?|extended(due|to|until)?(date)?|due(date)?",
 }
-_PEOPLE = {"username", "email", "lms_id", "id", "plain_id", "last", "name", "leader", "members"}
+_PEOPLE = {"username", "email", "lms_id", "id", "last", "name", "leader", "members"}
 _YES = {"yes", "y", "x", "true", "1", "*", "leader", "lead", "captain", "✓"}
 _NO = {"", "no", "n", "false", "0", "member", "student", "-"}
 _NOTHING = {"", "-", "n/a", "na", "none", "no"}
@@ -83,6 +84,8 @@ def _columns(keys: Sequence[str]) -> dict[str, list[int]]:
             columns.setdefault(name, []).append(index)
     if "team_code" in columns:
         columns.setdefault("team", columns["team_code"])
+    if "user_id" in columns:
+        columns.setdefault("id" if "username" in columns else "username", columns["user_id"])
     if "plain_id" in columns:
         # Canvas's `ID` is its own number, and the school's is beside it.
         columns.setdefault("lms_id" if "id" in columns else "id", columns["plain_id"])

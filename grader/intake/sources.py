@@ -2,12 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from grader.submission import Language, Program
 from grader.text import decode
 
 COURSE_COPY = "A copy of the course's own code. The grader uses its own."
+MAX_ANCESTORS = 30
+MAX_VERSIONS = 20
+"""Bounds on following supertypes, so that no file can make intake slow."""
 
 _SOURCE_NAME = re.compile(r"(.*?)\.(java|py)(?:\.(?:java|py|txt))*", re.IGNORECASE | re.DOTALL)
 _COPY_MARK = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\)| (\d{1,3})|(?: -)? copy)$", re.IGNORECASE)
@@ -27,16 +31,16 @@ class Source:
     def name(self) -> str:
         return self.path.rpartition("/")[2]
 
-    @property
+    @cached_property
     def folders(self) -> tuple[str, ...]:
         return tuple(self.path.split("/")[:-1])
 
-    @property
+    @cached_property
     def stem(self) -> str:
         """The name that the student gave it, before any download added to it."""
         return without_copy_marks(self._raw_stem)
 
-    @property
+    @cached_property
     def copy_number(self) -> int:
         mark = _COPY_MARK.search(self._raw_stem)
         return int(mark.group(mark.lastindex)) if mark and mark.lastindex else 0
@@ -46,7 +50,7 @@ class Source:
         named = _SOURCE_NAME.fullmatch(self.name)
         return named.group(1) if named else PurePosixPath(self.name).stem
 
-    @property
+    @cached_property
     def is_stale(self) -> bool:
         """Whether its path calls it an old version."""
         last_words = words(self._raw_stem)[-1:]

@@ -14,12 +14,15 @@ MAX_FILES = 5_000
 MAX_BYTES = 100 * MB
 MAX_SOURCE_BYTES = 1 * MB
 MAX_CODE_BYTES = 8 * MB
+MAX_ARCHIVES = 30
 MAX_ARCHIVE_DEPTH = 5
 MAX_FOLDER_DEPTH = 40
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 _TOOL_FOLDERS = {"__pycache__", "node_modules", "site-packages", "nbproject"}
 _BUILD_FOLDERS = {"bin", "build", "classes", "dist", "out", "target"}
+_ENVIRONMENT = "A Python environment."
+_ENVIRONMENT_PARTS = {"bin", "include", "lib", "lib64", "scripts", "share"}
 _PROJECT_FILE = re.compile(
     r"src|\.classpath|\.project|pom\.xml|build\.(xml|gradle(\.kts)?)|.*\.iml|pyproject\.toml",
     re.IGNORECASE,
@@ -57,8 +60,10 @@ def clutter(node: Node) -> str | None:
     if node.is_folder:
         with suppress(Refused):
             inside = {child.name for child in node.children()}
+            if "src" in inside or any(map(language_of, inside)):
+                return None
             if inside & {"pyvenv.cfg", "conda-meta"}:
-                return "A Python environment."
+                return _ENVIRONMENT
             if inside >= {"results.json", "index.html", "teams"}:
                 return "Reports that the grader wrote."
     return None
@@ -83,20 +88,24 @@ class _Reader:
         self.thorough = thorough
         self.contents = Contents()
         self.files_left = MAX_FILES
+        self.archives_left = MAX_ARCHIVES
         self.bytes_left = MAX_BYTES
         self.code_left = MAX_CODE_BYTES
 
     def read_all(self, nodes: Sequence[Node], folder: str, archives: int) -> None:
         in_project = is_project(nodes)
+        in_environment = any(node.name == "pyvenv.cfg" for node in nodes)
         for node in nodes:
             path = folder + node.name
-            if reason := self._reason_to_skip(node, in_project):
+            if in_environment and node.name.lower() in _ENVIRONMENT_PARTS:
+                self.contents.skipped[f"{path}/"] = _ENVIRONMENT
+            elif reason := self._reason_to_skip(node, in_project):
                 self.contents.skipped[path + "/" * node.is_folder] = reason
-                continue
-            try:
-                self._read(node, path, archives)
-            except Refused as refusal:
-                self.contents.refused[path] = str(refusal)
+            else:
+                try:
+                    self._read(node, path, archives)
+                except Refused as refusal:
+                    self.contents.refused[path] = str(refusal)
 
     def _reason_to_skip(self, node: Node, in_project: bool) -> str | None:
         name = node.name.lower()
@@ -112,14 +121,15 @@ class _Reader:
         return clutter(node)
 
     def _read(self, node: Node, path: str, archives: int) -> None:
+        is_archive = node.is_archive or (self.thorough and _is_disguised_zip(node))
         self.files_left -= 1
-        if self.files_left < 0:
+        self.archives_left -= is_archive
+        if min(self.files_left, self.archives_left) < 0:
             raise _OverLimit(
                 path,
-                f"takes the submission over the limit of {MAX_FILES:,} files and folders. "
-                "Leave out what is not needed.",
+                f"takes the submission over the limit of {MAX_FILES:,} files and folders or "
+                f"{MAX_ARCHIVES} archives. Leave out what is not needed.",
             )
-        is_archive = node.is_archive or (self.thorough and _is_disguised_zip(node))
         if archives + is_archive > MAX_ARCHIVE_DEPTH or path.count("/") > MAX_FOLDER_DEPTH:
             raise _OverLimit(
                 path,
@@ -137,7 +147,7 @@ class _Reader:
                 raise too_large(MAX_SOURCE_BYTES)
             self.code_left -= node.size
             if self.code_left < 0:
-                raise _OverLimit(path, f"makes source code that {too_large(MAX_CODE_BYTES)}")
+                raise _OverLimit(path, _over("its source code", MAX_CODE_BYTES))
         while path in self.contents.files:  # a zip may hold one name twice
             folder, slash, name = path.rpartition("/")
             path = f"{folder}{slash}again-{len(self.contents.files)}/{name}"
@@ -146,7 +156,11 @@ class _Reader:
     def _spend(self, size: int, path: str) -> None:
         self.bytes_left -= size
         if self.bytes_left < 0:
-            raise _OverLimit(path, f"makes a submission that {too_large(MAX_BYTES)}")
+            raise _OverLimit(path, _over("the submission", MAX_BYTES))
+
+
+def _over(what: str, limit: int) -> str:
+    return f"takes {what} over the size limit of {limit // MB} MB. Leave out what is not needed."
 
 
 def _is_disguised_zip(node: Node) -> bool:

@@ -34,3 +34,5 @@ class Upload:
     people: list[Student] = field(default_factory=list)
     tagged: str = ""
     """Text that ends in `_` and the username, where its start is not known for sure."""
+    ids_are_local: bool = False
+    """Its `lms_id` numbers a participant in this assignment alone, so no roster holds it."""
