@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
-from grader.intake.sources import blank
+from grader.intake.sources import MAX_CLASSES_IN_FILE, blank
 from grader.submission import Program
 
 _NAME = r"(?:[^\W\d]|\$)[\w$]*"
@@ -148,7 +148,8 @@ def _read_declarations(result: Outline) -> None:
             start, parentheses = index + 1, 0
         elif token == "{":
             block = _Block(start, in_parentheses=parentheses)
-            if (owner or not blocks) and len(blocks) < _DEEPEST_TYPE:
+            has_room = len(blocks) < _DEEPEST_TYPE and len(result.types) < MAX_CLASSES_IN_FILE
+            if has_room and ((owner and not parentheses) or not blocks):
                 header = tokens[max(start, index - _LONGEST_HEADER) : index]
                 block.declared = _declared(
                     header, owner, (matches[start].start(), len(result.code))

@@ -24,7 +24,7 @@ MAX_METADATA_BYTES = 64 * MB
 MAX_METADATA_DEPTH = 50
 MAX_RECEIPT_BYTES = 256 * 1024
 
-_BLACKBOARD = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)", re.IGNORECASE)
+_BLACKBOARD = re.compile(r"([^_]*_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)", re.IGNORECASE)
 _MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_(?:file|onlinetext|comments)(?:_(.*))?")
 _CANVAS = re.compile(
     r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>\d+)_(?P<serial>\d+)_(?P<file>.+)"

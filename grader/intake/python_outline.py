@@ -5,8 +5,9 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 
-from grader.intake.sources import blank
+from grader.intake.sources import MAX_CLASSES_IN_FILE, blank
 
 _NOT_CODE = re.compile(
     r"#[^\n]*|(\"\"\"|''')(?:\\.|[^\\])*?(?:\1|\\?\Z)|([\"'])(?:\\.|(?!\2)[^\\\n])*\2?", re.DOTALL
@@ -60,9 +61,8 @@ def outline(text: str) -> Outline:
         else:
             parts = tuple(module.split(".")) if module else ()
             result.imports.append(Import(parts, len(dots), tuple(item[0] for item in items)))
-    for found in _CLASS.finditer(code):
-        if found.group(1):
-            continue
+    top_level = (found for found in _CLASS.finditer(code) if not found.group(1))
+    for found in islice(top_level, MAX_CLASSES_IN_FILE):
         following = _NEXT_STATEMENT.search(code, found.end())
         body = code[found.end() : following.start() if following else len(code)]
         bases = [base.strip().rpartition(".")[2] for base in (found.group(3) or "").split(",")]

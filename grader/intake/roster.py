@@ -33,6 +33,8 @@ _PEOPLE = {"username", "email", "lms_id", "id", "last", "name", "leader", "membe
 _YES = {"yes", "y", "x", "true", "1", "*", "leader", "lead", "captain", "✓"}
 _NO = {"", "no", "n", "false", "0", "member", "student", "-"}
 _NOTHING = {"", "-", "n/a", "na", "none", "no"}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_YEAR_LAST = re.compile(r"(\d\d?|[A-Za-z]+)([-/. ])(\d\d?|[A-Za-z]+)[-/., ]+20(\d\d)(,? .*|)")
 _DAYS = re.compile(r"\+?(\d{1,3})(?:[.,]0*)?(?: *d(?:ays?)?)?", re.IGNORECASE)
 
 
@@ -116,6 +118,8 @@ class _Reader:
         people, leader = self._people()
         name = self._cell("team")
         if not people:
+            if header_key(name) in ("total", "totals"):
+                return
             if name and not (self._cell("grace") or self._cell("extension")):
                 self._warn(f"`{name}` has no student beside it, so the row was left out.")
             elif name:
@@ -195,7 +199,7 @@ class _Reader:
         if extension.casefold() not in _NOTHING:
             days = _DAYS.fullmatch(extension)
             try:
-                value = timedelta(days=int(days[1])) if days else parse_time(extension)
+                value = timedelta(days=int(days[1])) if days else parse_time(_year_first(extension))
             except ValueError as error:
                 raise self._error(
                     f"the extension is `{extension}`. Write a whole number of days, "
@@ -210,6 +214,22 @@ class _Reader:
 
     def _error(self, message: str) -> InputError:
         return InputError(f"{self.path}, row {self._number}: {message}")
+
+
+def _year_first(text: str) -> str:
+    """Undo a spreadsheet's rewriting of a date, where day and month cannot be confused."""
+    found = _YEAR_LAST.fullmatch(text)
+    if not found:
+        return text
+    first, mark, second, year, time = found.groups()
+    month, day = (first, second) if first.isalpha() else (second, first)
+    if month.isalpha():
+        month = str(_MONTHS.index(month[:3].lower()) + 1)
+    elif mark != "." and int(month) > 12:
+        month, day = day, month
+    elif mark != "." and int(day) <= 12 and int(day) != int(month):
+        raise ValueError("the day and the month could be either way round")
+    return f"20{year}-{month}-{day}{time}"
 
 
 def _tidy(cell: str) -> str:

@@ -9,9 +9,10 @@ from grader.submission import Language, Program
 from grader.text import decode
 
 COURSE_COPY = "A copy of the course's own code. The grader uses its own."
+MAX_CLASSES_IN_FILE = 300
 MAX_ANCESTORS = 30
 MAX_VERSIONS = 20
-"""Bounds on following supertypes, so that no file can make intake slow."""
+"""Bounds on the search for a player, so that no file can make intake slow."""
 
 _SOURCE_NAME = re.compile(r"(.*?)\.(java|py)(?:\.(?:java|py|txt))*", re.IGNORECASE | re.DOTALL)
 _COPY_MARK = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\)| (\d{1,3})|(?: -)? copy)$", re.IGNORECASE)

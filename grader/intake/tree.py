@@ -19,6 +19,7 @@ from grader.text import decode
 MB = 1024 * 1024
 MAX_ARCHIVE_BYTES = 200 * MB
 MAX_ARCHIVE_ENTRIES = 50_000
+MAX_PATH_LENGTH = 1_024
 
 _ARCHIVE = re.compile(r"\.(zip|zipx|rar|7z|tar|tgz|(tar\.)?(gz|bz2|xz))$", re.IGNORECASE)
 _UNSUPPORTED = {
@@ -197,7 +198,10 @@ def _arrange(members: Iterable[Node]) -> list[Node]:
     for member in members:
         path = re.sub(r"(?:^|(?<=/))(?:\./+)+", "", member.name)
         first, slash, rest = path.partition("/")
-        if re.search(r"^(/|[A-Za-z]:/)|(^|/)\.\.(/|$)", path):
+        if len(path) > MAX_PATH_LENGTH:
+            refusal = f"is a path over the limit of {MAX_PATH_LENGTH:,} characters. Shorten it."
+            nodes.append(Node(f"{path[:60]}/...", refusal=refusal))
+        elif re.search(r"^(/|[A-Za-z]:/)|(^|/)\.\.(/|$)", path):
             if not member.is_folder:
                 refusal = "is a path that leaves the archive. Zip the project's own folder."
                 nodes.append(Node(path, refusal=refusal))

@@ -76,6 +76,7 @@ REFUSED = {
     "link.zip": (with_link(), "link"),
     "deep.zip": (nested(6), "nested past the limit"),
     "tall.zip": (zipped({"a/" * 500 + "x": ""}), "nested past the limit"),
+    "wordy.zip": (zipped({"a_1_" * 9999: ""}), "1,024 characters"),
     "many.zip": (zipped({str(n): "" for n in range(5001)}), "5,000 files"),
     "huge.zip": (patched(zipped({"video": "", **PLAYER}), 27, 64), "100 MB"),
     "long.zip": (zipped({"Group1Player.java": java() + " " * 2**20}), "1 MB"),

@@ -53,6 +53,11 @@ def test_the_receipt_tells_which_pass_of_a_repeated_hour(tmp_path, zone, days):
         ("5,", (3, 3, 2, 0)),
         ("0,2 days", (1, 0, 0, 10)),
         (",2026-03-09", (0, 0, 1, 0)),
+        (",3/13/2026 9:00 AM", (0, 0, 1, 0)),
+        (",13/03/2026", (0, 0, 1, 0)),
+        (",08.03.2026 23:59", (1, 1, 0, 0)),
+        (",8 Mar 2026", (1, 1, 0, 0)),
+        (',"March 7, 2026"', (2, 1, 0, 10)),
     ],
 )
 def test_grace_and_extensions(tmp_path, cells, expected):

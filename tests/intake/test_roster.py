@@ -22,7 +22,7 @@ def read(tmp_path, content):
 @pytest.mark.parametrize(
     "content",
     [
-        "team,name,id\nA,Zoë Sample,007\n",
+        "team,name,id,grace\nA,Zoë Sample,007,1\nTotal,,,1",
         "Fall;;\r\n;;\r\n GROUP ;Name;Student ID\r\nA ;Zoë Sample;007\r\n;;\r\n".encode("cp1252"),
         "Group Code\tLast Name\tFirst Name\tID Number\nA\tSample\tZoë\t'007\n".encode("utf-16"),
         '\ufeffStudent,SID,Team\nZoë\u00a0Sample,="007",A\nStudent,SID,Team\nZoë Sample,007,a',
