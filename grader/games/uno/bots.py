@@ -2,50 +2,93 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import cast
+from typing import Protocol, cast
 
 from grader.games.base import Bot, Table
+from grader.games.uno.cards import COLOR, COLORS, NO_COLOR, RANK, WILD
+from grader.games.uno.smart import SmartBot
 from grader.games.uno.table import DRAW, UnoTable
+from grader.games.uno.view import View
 
 
-class View:
-    """The table from the seat whose turn it is."""
+class Strategy(Protocol):
+    """Plays one seat for one game."""
 
-    __slots__ = ("_table",)
+    def choose(self) -> int: ...
 
-    def __init__(self, table: UnoTable) -> None:
-        self._table = table
-
-    @property
-    def hand(self) -> bytes:
-        return bytes(self._table.hands[self._table.turn])
-
-    def legal(self) -> list[int]:
-        return self._table.legal()
+    def pick_color(self) -> int: ...
 
 
 class RandomBot:
     """Picks cards and colors uniformly."""
 
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, view: View, rng: Random) -> None:
+        self._view = view
         self._random = rng.random
 
-    def choose(self, view: View) -> int:
-        legal = view.legal()
+    def choose(self) -> int:
+        legal = self._view.legal()
         return legal[int(self._random() * len(legal))] if legal else DRAW
 
-    def pick_color(self, view: View) -> int:
-        return int(self._random() * 4)
+    def pick_color(self) -> int:
+        return int(self._random() * len(COLORS))
 
 
-STRATEGIES: dict[str, Callable[[Random], RandomBot]] = {"random": RandomBot}
+class FirstBot:
+    """Plays its first legal card, and picks the first color in its hand."""
+
+    def __init__(self, view: View, rng: Random) -> None:
+        self._view = view
+
+    def choose(self) -> int:
+        return next(iter(self._view.legal()), DRAW)
+
+    def pick_color(self) -> int:
+        return next((COLOR[card] for card in self._view.hand if RANK[card] < WILD), 0)
+
+
+class PriorityBot:
+    """Plays its first color match, else a value match, else a Wild, else a Wild Draw Four."""
+
+    def __init__(self, view: View, rng: Random) -> None:
+        self._view = view
+
+    def choose(self) -> int:
+        hand, color = self._view.hand, self._view.color
+
+        def preference(place: int) -> int:
+            card = hand[place]
+            if color in (NO_COLOR, COLOR[card]):  # Where a wild sets no color, any card will do.
+                return 0
+            return RANK[card] if RANK[card] >= WILD else 1
+
+        return min(self._view.legal(), key=preference, default=DRAW)
+
+    def pick_color(self) -> int:
+        colors = [COLOR[card] for card in self._view.hand]
+        return max(range(len(COLORS)), key=colors.count)
+
+
+STRATEGIES: dict[str, Callable[[View, Random], Strategy]] = {
+    "random": RandomBot,
+    "first": FirstBot,
+    "priority": PriorityBot,
+    "smart": SmartBot,
+}
 
 
 def make_bot(name: str, rng: Random) -> Bot:
-    strategy = STRATEGIES[name](rng)
+    """A bot that starts afresh whenever it finds itself in another game or seat."""
+    make_strategy = STRATEGIES[name]
+    seated: tuple[UnoTable, int] | None = None
+    strategy: Strategy
 
     def answer(any_table: Table) -> int:
+        nonlocal seated, strategy
         table = cast(UnoTable, any_table)
-        return strategy.pick_color(View(table)) if table.picking else strategy.choose(View(table))
+        if seated != (table, table.turn):
+            seated = table, table.turn
+            strategy = make_strategy(View(table), rng)
+        return strategy.pick_color() if table.picking else strategy.choose()
 
     return answer

@@ -1,0 +1,44 @@
+"""What a reference bot is shown: its own hand, and what everyone at the table knows."""
+
+from collections.abc import Iterator
+
+from grader.games.uno import events
+from grader.games.uno.table import UnoTable
+
+
+class View:
+    """One game, from the seat whose turn it was when the view was made."""
+
+    __slots__ = ("_heard", "_table", "rules", "seat", "seats")
+
+    def __init__(self, table: UnoTable) -> None:
+        self._table = table
+        self._heard = 0
+        self.seat = table.turn
+        self.seats = table.seats
+        self.rules = table.rules
+
+    @property
+    def hand(self) -> bytes:
+        return bytes(self._table.hands[self.seat])
+
+    @property
+    def color(self) -> int:
+        return self._table.color
+
+    def legal(self) -> list[int]:
+        return self._table.legal()
+
+    def cards_held(self, seat: int) -> int:
+        return len(self._table.hands[seat])
+
+    def upcoming(self, steps: int) -> int:
+        """The seat so many places on, in the direction of play."""
+        return (self.seat + steps * self._table.direction) % self.seats
+
+    def news(self) -> Iterator[tuple[int, int, int]]:
+        """The public events since the last call. No draw shows its card."""
+        log, start = self._table.log, self._heard
+        self._heard = len(log)
+        kinds, firsts, seconds = (log[start + at :: events.SIZE] for at in range(events.SIZE))
+        return zip(kinds, firsts, seconds, strict=True)
