@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import ClassVar
 
+from grader.games.tidy import Tidy
 from grader.results import Example, Fault, Part, Record
 from grader.submission import Language
 from grader.yamlfile import Settings
@@ -193,6 +194,15 @@ class Advice:
     hint: str
 
 
+@dataclass(frozen=True)
+class RuleSet:
+    """Rule options that the simulator knows by a name."""
+
+    options: Mapping[str, object]
+    players: tuple[str, ...] = ()
+    """Replaces the game's `default_players`."""
+
+
 class Game(ABC):
     """A game under one set of rule options."""
 
@@ -208,6 +218,11 @@ class Game(ABC):
     """The reference bots. The first fills empty seats."""
     answer_faults: ClassVar[frozenset[str]]
     """The codes that its adapters may give an answer of the wrong type."""
+    default_players: ClassVar[tuple[str, ...]]
+    """The bots that the simulator seats."""
+    rule_sets: ClassVar[Mapping[str, RuleSet]] = {}
+    """Besides `course`, which is the defaults."""
+    tidy: ClassVar[Tidy] = Tidy()
 
     def __init__(self, rules: Settings) -> None:
         self.rules = rules

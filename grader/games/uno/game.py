@@ -8,10 +8,12 @@ from grader.games.base import Advice, Bot, Examiner, Face, Frame, Game, Prompt, 
 from grader.games.uno import advice, bots, exam, narration, snippets
 from grader.games.uno.cards import COLORS
 from grader.games.uno.dealers import Dealer, RecordedDealer
+from grader.games.uno.house_rules import RULE_SETS
 from grader.games.uno.interface import INTERFACE
 from grader.games.uno.rules import UnoRules
 from grader.games.uno.staging import stage
 from grader.games.uno.table import UnoTable
+from grader.games.uno.tidy import UnoTidy
 from grader.results import Example, Fault, Part, Record
 from grader.submission import Language
 
@@ -27,6 +29,9 @@ class Uno(Game):
     seats = range(2, 11)
     bots = tuple(bots.STRATEGIES)
     answer_faults = frozenset({"bad_index", "bad_color"})
+    default_players = bots
+    rule_sets = RULE_SETS
+    tidy = UnoTidy()
     rules: UnoRules
 
     @property

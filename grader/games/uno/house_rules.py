@@ -1,0 +1,24 @@
+"""The named sets of rule options, as changes to the course's."""
+
+from grader.games.base import RuleSet
+
+NIFTY = RuleSet(
+    {
+        "wild_draw_four": "always",
+        "opening_wild": "discard",
+        "color_after_last_card": True,
+        "reverse_skips_with_two": False,
+    }
+)
+SIMPLE = RuleSet(
+    {
+        "wild_draw_four": "always",
+        "must_play": False,
+        "play_after_draw": False,
+        "wild_sets_color": False,
+        "skip_and_reverse_act": False,
+        "penalty_costs_turn": False,
+    },
+    players=("random", "priority", "smart"),
+)
+RULE_SETS = {"nifty": NIFTY, "simple": SIMPLE}
