@@ -24,7 +24,6 @@ from grader.intake.uploads import Attempt
 from grader.submission import Document, Language, Submission
 
 MAX_CANDIDATES = 200
-MAX_LOOSE_PLAYERS = 5_000
 
 _NOT_SOURCE = re.compile(r"([^/$]*)\.(class|pyc|ipynb|docx?|rtf|pdf|java\.\w+)$", re.IGNORECASE)
 
@@ -172,7 +171,7 @@ def loose_players(code: Code, interface: Interface) -> list[Candidate]:
     """The classes among loose files that stand for a team, unlike base classes and helpers."""
     found = []
     bases = {name for candidate in code.candidates for name in candidate.ancestors}
-    used = {name for c in code.candidates[:MAX_LOOSE_PLAYERS] for name in c.mentions - {c.name}}
+    used = {name for c in code.candidates for name in c.mentions - {c.name}}
     for candidate in code.candidates:
         named = has_suffix(candidate.name, interface.class_suffix)
         is_base, is_used = candidate.name in bases, candidate.name in used

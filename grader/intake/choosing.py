@@ -53,7 +53,15 @@ def is_practice(candidate: Candidate, interface: Interface) -> bool:
 
 def plausible(candidates: Sequence[Candidate], interface: Interface) -> list[Candidate]:
     """Without stubs in tests, helpers nested in a player, and lookalikes of a real one."""
-    found = [c for c in candidates if not c.in_test or (c.certain and c.name == c.source.stem)]
+    found = [
+        c
+        for c in candidates
+        if not c.in_test or (c.certain and words(c.name) == words(c.source.stem))
+    ]
+    # With nothing else, a file that is only named like a test may hold the player.
+    found = found or [
+        c for c in candidates if c.certain and not c.nested and not is_stock(c, interface)
+    ]
     real = [c for c in found if c.certain]
     # A practice opponent must not be graded in place of a player that is merely unfinished.
     if all(is_practice(c, interface) for c in real):

@@ -4,17 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from grader.errors import InputError
 from grader.games.base import Interface
 from grader.intake.assembly import Code, assemble, loose_players
 from grader.intake.choosing import plausible, team_part
 from grader.intake.lms import inside, read_download
 from grader.intake.plans import plan_rank
 from grader.intake.sources import COURSE_COPY, has_suffix, language_of, without_copy_marks, words
-from grader.intake.tree import Node, Refused
-from grader.intake.unpack import Contents, clutter, is_project, unpack
+from grader.intake.tree import MB, Node, Refused
+from grader.intake.unpack import MAX_FILES, MAX_SOURCE_BYTES, Contents, clutter, is_project, unpack
 from grader.intake.uploads import Attempt, Upload
 
 MAX_WRAPPERS = 4
+MAX_LOOSE_BYTES = 32 * MB
 
 _PROJECT_PARTS = re.compile(
     r"src|main|players?|tests?|libs?|docs?|bin|build|out|target|"
@@ -60,6 +62,12 @@ class _LooseFiles:
         files = [node for node in nodes if not node.is_container and not clutter(node)]
         self.sources = [node for node in files if language_of(node.name)]
         self.plans = [node for node in files if plan_rank(node.name)]
+        size = sum(node.size for node in self.sources if node.size <= MAX_SOURCE_BYTES)
+        if len(self.sources) > MAX_FILES or size > MAX_LOOSE_BYTES:
+            raise InputError(
+                f"The loose source files in one folder are over the limit of {MAX_FILES:,} files "
+                f"or {MAX_LOOSE_BYTES // MB} MB. Give each team's files a folder of their own."
+            )
         # Read one by one, so that one team's oversized file is no concern of the others.
         contents = Contents()
         refused = set()
@@ -209,16 +217,20 @@ class _Divider:
             return True
         if loose.leads:
             others = [node for node in containers if node not in parts]
-            return has_plan or all(self._holds_code(node) for node in others)
+            return has_plan or self._uses_all(loose.leads[0], others, everything)
         return len(parts) == len(containers) and bool(parts or loose.sources or has_plan)
 
     def _has_rivals(self, loose: _LooseFiles) -> bool:
         """Whether there are too many players here for one team and its practice opponents."""
         return len(loose.leads) > len(self.interface.roles) + 3
 
-    @staticmethod
-    def _holds_code(node: Node) -> bool:
-        return node.is_folder and any(map(language_of, unpack([node]).files))
+    def _uses_all(self, lead: Node, folders: Sequence[Node], everything: Sequence[Node]) -> bool:
+        """Whether these hold a loose player's helpers, rather than other teams' work."""
+        if not folders:
+            return True
+        attempt = Attempt(lead.name, lead.stem, list(everything), lead=lead.name)
+        used = {path.split("/")[0] for path in assemble(attempt, self.interface).used}
+        return all(folder.name in used for folder in folders)
 
     def _add_plain(self, nodes: Sequence[Node], prefix: str) -> None:
         loose = _LooseFiles(nodes, self.interface)

@@ -27,7 +27,7 @@ MAX_RECEIPT_BYTES = 256 * 1024
 _BLACKBOARD = re.compile(r"([^_]*_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)", re.IGNORECASE)
 _MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_(?:file|onlinetext|comments)(?:_(.*))?")
 _CANVAS = re.compile(
-    r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>\d+)_(?P<serial>\d+)_(?P<file>.+)"
+    r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_(?P<serial>[1-9]\d*)_(?P<file>.+)"
 )
 _CANVAS_ANONYMOUS = re.compile(
     r"(?:LATE_)?(?P<name>anon)(?:_LATE)?_(?P<id>[^_]+)_(?:(?P<serial>\d+)_)?(?P<file>.+)"
@@ -176,6 +176,11 @@ def _canvas(nodes: Sequence[Node]) -> Download:
     for node, found in matches:
         if found:
             groups[found["name"], found["id"]].append((int(found["serial"] or 0), node, found))
+    # Canvas numbers every file, so `cs_101_3_Aces.zip` and `cs_101_3_Kings.zip` are not its work.
+    if len({(f["name"], f["id"], f["serial"]) for _, f in matches if f}) == 1:
+        stems = {n.stem for n, f in matches if f and (n.is_container or language_of(n.name))}
+        if len(stems) > 1:
+            return Download(rest=list(nodes))
     for (name, user), files in groups.items():
         anonymous = name == "anon"
         title = f"anon_{user}" if anonymous else name

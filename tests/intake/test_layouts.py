@@ -26,6 +26,7 @@ CLASSES = {
     "named by language": {"java/APlayer.java": A, "python/BPlayer.py": B},
     "loose": {"APlayer.java": A, "BPlayer.py": B, "notes.pdf": "", "testing.txt": "whose?"},
     "mixed": {"APlayer.java": A, "y.zip": B_ZIP},
+    "named a little like canvas": {"cs_101_3_APlayer.java": A, "cs_101_3_y.zip": B_ZIP},
     "wrapped": {"all/x/APlayer.java": A, "all/y.zip": B_ZIP, "notes.txt": ""},
     "blackboard": {
         blackboard("a_sample", FIRST): RECEIPT,
@@ -112,6 +113,13 @@ def test_strays_are_listed_and_a_folder_without_a_player_is_a_team(tmp_path):
     intake = gather(tmp_path, files, ignore=[tmp_path / "class" / "out"])
     assert (names(intake), list(intake.unused)) == (["A", "empty"], ["README.md"])
     assert intake.entries[1].submission.problem is None
+
+
+def test_a_folder_beside_a_loose_player_is_its_own_only_if_it_uses_it(tmp_path):
+    files = {"APlayer.py": python("APlayer"), "kit/helper.py": ""}
+    assert names(gather(tmp_path, files)) == ["A", "kit"]
+    files["APlayer.py"] += "import kit.helper"
+    assert names(gather(tmp_path, files)) == ["A"]
 
 
 def test_loose_files_get_their_own_helpers_and_plans(tmp_path):

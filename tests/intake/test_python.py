@@ -18,6 +18,7 @@ LAYOUTS = {
         {"Group1Player (2).PY": importing("import helper"), "helper-1.py": ""},
         ["Group1Player.py", "helper.py"],
     ),
+    "named like a test": ({"test_1.py": python()}, ["test_1.py"]),
     "spaces": ({"1 my player.py": python()}, ["_1_my_player.py"]),
     "named like the course": ({"uno.py": python()}, ["uno_player.py"]),
     "named like the library": ({"random.py": importing("import random")}, ["random_player.py"]),
