@@ -1,8 +1,10 @@
 """Explains an Uno fault: the rule, and the likely mistake."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grader.games.base import Advice
+from grader.games.uno import answer_hints, exception_hints
+from grader.games.uno.evidence import Evidence
 from grader.results import Fault
 from grader.submission import Language
 
@@ -18,8 +20,20 @@ RULES = {
     "drew_with_playable_card": ("Drew while able to play", "A player who can play must play."),
     "bad_index": ("Gave an answer that is no card", "Return an index into the hand, or -1."),
     "bad_color": ("Picked no color", "Return one of the four colors."),
+    "exception": ("Threw an exception", "An exception that escapes a call loses the game."),
+}
+_HINTS: dict[str, Callable[[Evidence], str | None]] = {
+    "card_mismatch": answer_hints.mismatch,
+    "illegal_wild_draw_four": answer_hints.early_draw_four,
+    "drew_with_playable_card": answer_hints.needless_draw,
+    "bad_index": answer_hints.bad_index,
+    "bad_color": answer_hints.bad_color,
+    "exception": exception_hints.exception,
 }
 
 
 def advise(fault: Fault, samples: Sequence[Fault], language: Language) -> Advice | None:
-    return Advice(*RULES[fault.code], "") if fault.code in RULES else None
+    if fault.code not in RULES:
+        return None
+    hint = _HINTS[fault.code](Evidence(fault, samples, language)) if fault.example else ""
+    return None if hint is None else Advice(*RULES[fault.code], hint)

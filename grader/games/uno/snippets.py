@@ -1,8 +1,140 @@
-"""Code that makes a failing call again, for a debugger."""
+"""Code that makes a failing call again, for a debugger.
 
+A new player hears what `staging.stage` tells one, so a shrunk fault recurs exactly.
+"""
+
+from collections.abc import Sequence
+
+from grader.games.uno.cards import COLORS, NAME, RANKS
+from grader.games.uno.evidence import is_number, is_wild, rank, situation, snake_case
+from grader.games.uno.interface import INTERFACE
 from grader.results import Example
 from grader.submission import Language
 
+_OPENING_COLOR = COLORS[0]
+_OPENING = f"{_OPENING_COLOR} 0"
+
+
+class _Java:
+    def __init__(self, player_class: str) -> None:
+        self.lines = [
+            "// Put this in your main(), with `import uno.*;` at the top of the file.",
+            f"Player player = new {player_class.replace('$', '.')}();",
+        ]
+
+    def color(self, name: str) -> str:
+        return f"ColoredCard.Color.{name.upper()}"
+
+    def card(self, name: str) -> str:
+        face = RANKS[rank(name)]
+        color = "" if is_wild(name) else self.color(name.split()[0])
+        if is_number(name):
+            return f"new NumberedCard({face}, {color})"
+        return f"new {face.replace(' ', '')}Card({color})"
+
+    def top(self, name: str) -> None:
+        self.lines.append(f"Card top = {self.card(name)};")
+
+    def hand(self, cards: Sequence[str], live: bool) -> str:
+        listed = f"java.util.List.of({_listed(cards)})"
+        made = f"new java.util.ArrayList<>({listed})" if live else listed
+        self.lines += f"java.util.List<Card> hand = {made};".split("\n")
+        return "java.util.Collections.unmodifiableList(hand)" if live else "hand"
+
+    def remove_top(self) -> None:
+        self.lines.append("hand.remove(top);")
+
+    def call(self, method: str, *arguments: str, show: bool = False) -> None:
+        call = f"player.{method}({', '.join(arguments)})"
+        self.lines.append(f"System.out.println({call});" if show else f"{call};")
+
+
+class _Python:
+    def __init__(self, player_class: str) -> None:
+        module, _, name = player_class.partition(":")
+        self.lines = [
+            "# Save this beside your player, and run it.",
+            "from uno import Card, Color, Kind",
+            f"from {module} import {name.partition('.')[0]}",
+            "",
+            f"player = {name}()",
+        ]
+
+    def color(self, name: str) -> str:
+        return f"Color.{name.upper()}"
+
+    def card(self, name: str) -> str:
+        face = RANKS[rank(name)]
+        color = "None" if is_wild(name) else self.color(name.split()[0])
+        kind = f"NUMBER, {face}" if is_number(name) else face.upper().replace(" ", "_")
+        return f"Card({color}, Kind.{kind})"
+
+    def top(self, name: str) -> None:
+        self.lines.append(f"top = {self.card(name)}")
+
+    def hand(self, cards: Sequence[str], live: bool) -> str:
+        self.lines += f"hand = [{_listed(cards)}]".split("\n")
+        return "hand"
+
+    def remove_top(self) -> None:
+        self.lines.append("hand.pop()")
+
+    def call(self, method: str, *arguments: str, show: bool = False) -> None:
+        call = f"player.{snake_case(method)}({', '.join(arguments)})"
+        self.lines.append(f"print({call})" if show else call)
+
 
 def snippet(example: Example, language: Language, player_class: str) -> str:
-    return ""
+    code = _Java(player_class) if language == "java" else _Python(player_class)
+    if example.call in INTERFACE.decisions and example.top:
+        code.call("deckShuffles")
+        (_choice if example.call == "makeChoice" else _color_pick)(code, example, example.top)
+    elif example.call in INTERFACE.notifications:
+        arguments = [_argument(code, text) for text in example.arguments]
+        if not all(arguments):
+            return ""
+        code.call("deckShuffles")
+        if example.call != "startGame":
+            code.call("startGame", str(example.seats), "0", code.card(_OPENING))
+        code.call(example.call, *arguments)
+    elif example.call != "constructor":
+        return ""
+    return "\n".join(code.lines)
+
+
+def _choice(code: _Java | _Python, example: Example, top: str) -> None:
+    color = code.color(example.color or _OPENING_COLOR)
+    code.call("startGame", str(example.seats), "0", code.card(_OPENING))
+    code.top(top)
+    code.call("playerPlays", str(example.seats - 1), "top")
+    if is_wild(top):
+        code.call("playerPicks", color)
+    hand = code.hand([code.card(name) for name in example.hand], live=False)
+    code.call("makeChoice", "top", hand, color, show=True)
+
+
+def _color_pick(code: _Java | _Python, example: Example, wild: str) -> None:
+    if situation(example) == "pick_on_opening":
+        code.call("startGame", str(example.seats), "0", code.card(wild))
+    else:
+        # Players read the hand that they saved when they chose the wild, which has left it since.
+        code.call("startGame", str(example.seats), "0", code.card(_OPENING))
+        code.top(wild)
+        hand = code.hand([*(code.card(name) for name in example.hand), "top"], live=True)
+        code.call("makeChoice", code.card(_OPENING), hand, code.color(_OPENING_COLOR))
+        code.remove_top()
+        code.call("playerPlays", "0", "top")
+    code.call("pickColor", show=True)
+
+
+def _argument(code: _Java | _Python, text: str) -> str:
+    """A notification's argument as code. It came from the sandbox, so it may be anything."""
+    if text in COLORS:
+        return code.color(text)
+    if text in NAME:
+        return code.card(text)
+    return text if text.isascii() and text.isdecimal() else ""
+
+
+def _listed(cards: Sequence[str]) -> str:
+    return "".join(cards) if len(cards) < 2 else ",".join(f"\n    {card}" for card in cards)
