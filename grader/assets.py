@@ -4,14 +4,14 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
-_ROOT = _PACKAGE / "_assets" if (_PACKAGE / "_assets").is_dir() else _PACKAGE.parent
+PACKAGE = Path(__file__).resolve().parent
+_ROOT = PACKAGE / "_assets" if (PACKAGE / "_assets").is_dir() else PACKAGE.parent
 
 SANDBOX = _ROOT / "sandbox"
 RUBRICS = _ROOT / "rubrics"
 SUBMISSIONS = _ROOT / "submissions"
 """The Uno sample class."""
-SAMPLES = _PACKAGE / "samples"
+SAMPLES = PACKAGE / "samples"
 """The other games' sample classes, one folder a game, kept apart so `submissions/` is one class."""
 
 
@@ -28,3 +28,9 @@ def fingerprint(*folders: Path) -> str:
         for path in files_in(folder):
             hashed.update(f"{path.relative_to(folder).as_posix()}\0".encode() + path.read_bytes())
     return hashed.hexdigest()[:16]
+
+
+def code_version() -> str:
+    """Changes with any code that decides a verdict or a match, released or not."""
+    deciding = ("checks", "games", "runtime", "tournaments")
+    return fingerprint(SANDBOX, *(PACKAGE / name for name in deciding))

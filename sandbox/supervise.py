@@ -41,6 +41,20 @@ def ran_out_of_memory() -> bool:
     return False
 
 
+def end_strays(runner: int, seen_before: set[int]) -> set[int]:
+    """End processes that the player has left running since the last look, a second ago.
+
+    The runner's clock covers its threads, but not these. Only ever called inside a container.
+    """
+    strays = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {1, runner}
+    for stray in strays & seen_before:
+        try:
+            os.kill(stray, signal.SIGKILL)
+        except OSError:
+            pass
+    return strays
+
+
 def main() -> None:
     host = os.getppid()
     woken, wake = os.pipe()
@@ -58,10 +72,13 @@ def main() -> None:
     watch.register(0, select.POLLHUP)
     watch.register(woken, select.POLLIN)
     status = None
+    strays: set[int] = set()
     while status is None and os.getppid() == host:
         ready = dict(watch.poll(1000))
         if 0 in ready or (woken in ready and signal.SIGTERM in os.read(woken, 4096)):
             break
+        if os.getpid() == 1 and not ready:
+            strays = end_strays(runner, strays)
         # Orphans come to process 1, and count against the process limit until they are reaped.
         while status is None and (ended := os.waitpid(-1, os.WNOHANG))[0]:
             status = ended[1] if ended[0] == runner else None

@@ -13,7 +13,7 @@ from grader.games.base import Game, Outcome
 from grader.results import Fault, Part
 from grader.rubric import Rubric
 from grader.runtime.connection import Crash
-from grader.runtime.player import Entrant, Player, pooled_players
+from grader.runtime.player import Entrant, Player
 from grader.runtime.playing import Slip
 from grader.runtime.sandbox import Sandbox
 from grader.text import count
@@ -37,14 +37,17 @@ class Verdict(BaseModel):
 def judge(sandbox: Sandbox, rubric: Rubric, entrant: Entrant, fuzz: bool = True) -> Verdict:
     """Raises GraderError if the code could not be tested."""
     game = rubric.make_game()
-    (player,) = pooled_players(sandbox, game, [entrant])
-    if fault := _compile(player):
-        explain(fault, [fault], game, entrant.program, rubric.limits)
-        verdict = Verdict(compiled=False, faults=[fault])
-    elif fuzz:
-        verdict = _fuzz(player, game, rubric)
-    else:
-        verdict = Verdict(reading=game.readings[0])
+    player = Player(sandbox, game, entrant)
+    try:
+        if fault := _compile(player):
+            explain(fault, [fault], game, entrant.program, rubric.limits)
+            verdict = Verdict(compiled=False, faults=[fault])
+        elif fuzz:
+            verdict = _fuzz(player, game, rubric)
+        else:
+            verdict = Verdict(reading=game.readings[0])
+    finally:
+        player.stop()
     if message := needs_newer_runtime(entrant.program, player.runtime, verdict.faults):
         raise GraderError(message)
     verdict.classes = dict(player.classes)
@@ -60,15 +63,12 @@ def credit(part: Part, fault_cap: float) -> float:
 
 
 def _compile(player: Player) -> Fault | None:
-    player.stop()
     try:
         errors = player.compile().errors
     except Crash as crash:
-        player.stop()
         broke = "time" if crash.report.code == "timeout" else "memory"
         return Fault(code="compile_error", message=f"The compiler ran out of {broke} on this code.")
     if errors:
-        player.stop()
         trace = [error.place() for error in errors]
         return Fault(code="compile_error", message=trace[0].text, trace=trace)
     for name in player.program.classes.values():

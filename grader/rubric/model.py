@@ -76,6 +76,15 @@ class Rubric(Settings):
     def make_game(self) -> Game:
         return load_game(self.game, self.rules)
 
+    def with_options(self, seed: int | None = None, games: int | None = None) -> "Rubric":
+        """This rubric as `--seed` and `--games` change it."""
+        changes: dict[str, Settings] = {}
+        if seed is not None:
+            changes["fuzzing"] = self.fuzzing.model_copy(update={"seed": seed})
+        if games is not None:
+            changes["tournaments"] = self.tournaments.model_copy(update={"games": games})
+        return self.model_copy(update=changes)
+
     def weighs(self, kind: str) -> bool:
         """Whether any category is of this kind."""
         return any(category.kind == kind for category in self.categories.values())

@@ -1,9 +1,7 @@
 """A team's code in its sandbox, and the lanes that run its player objects."""
 
-import threading
 import time
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from grader.errors import GraderError
@@ -168,43 +166,3 @@ class Lane:
         if self.is_open:
             self.player.close_lane(self.number)
         self._life = -1
-
-
-class _Pool(threading.local):
-    def __init__(self) -> None:
-        self.players: dict[tuple[str, ...], Player] = {}
-        self.lanes: dict[tuple[str, ...], int] = {}
-
-
-_pool = _Pool()
-
-
-def pooled_players(sandbox: Sandbox, game: Game, entrants: Sequence[Entrant]) -> list[Player]:
-    """A player for each entrant, kept running for this worker's next job.
-
-    Every other player that the worker holds is stopped. So a job bounds the number of sandboxes,
-    and code that runs on between its turns can only slow the jobs that it takes part in.
-    """
-    keys = [(sandbox.run_id, game.name, e.id, e.program.digest) for e in entrants]
-    for key in _pool.players.keys() - set(keys):
-        stopped = _pool.players.pop(key)
-        stopped.stop()
-        _pool.lanes[key] = stopped.most_lanes
-    for key, entrant in zip(keys, entrants, strict=True):
-        player = _pool.players.setdefault(key, Player(sandbox, game, entrant))
-        player.most_lanes = min(player.most_lanes, _pool.lanes.get(key, MOST_LANES))
-        player.failure, player.losses = None, 0
-    return [_pool.players[key] for key in keys]
-
-
-def start_together(players: Sequence[Player]) -> None:
-    """Starting is mostly waiting for the engine, so a few at once are quicker."""
-    with ThreadPoolExecutor(3) as threads:
-        list(threads.map(Player.warm_up, set(players)))
-
-
-def stop_pool() -> None:
-    for player in _pool.players.values():
-        player.stop()
-    _pool.players.clear()
-    _pool.lanes.clear()

@@ -1,0 +1,63 @@
+"""What an instructor sees in the terminal when a run ends."""
+
+from pathlib import Path
+
+from rich.table import Table
+
+from grader.cli.console import out, say, warn
+from grader.results import Run, Team
+from grader.text import count, printable
+
+
+def show_summary(run: Run, folder: Path) -> None:
+    if run.graded:
+        table = Table(box=None, pad_edge=False)
+        table.add_column("Team", overflow="fold")
+        table.add_column("Score", justify="right", no_wrap=True)
+        table.add_column("To fix first")
+        for team in run.teams:
+            score = "not graded" if team.score is None else f"{team.score:.1f}"
+            table.add_row(printable(team.name), score, printable(_first_problem(team)))
+        out.print(table)
+        say("")
+    for tournament in run.tournaments.values():
+        if not tournament.winner:
+            say(f"{tournament.title}: no winner. {tournament.note}")
+            continue
+        lucky = tournament.stages and tournament.stages[-1].within_luck
+        luck = "; its lead is within luck" if lucky else ""
+        games = count(tournament.games, "game")
+        say(f"{tournament.title}: {tournament.winner} wins ({games}{luck}).")
+    for message in _needs_attention(run):
+        warn(message)
+    say(f"Reports: {folder / 'index.html'}", "bold")
+
+
+def _first_problem(team: Team) -> str:
+    if team.faults:
+        return team.faults[0].title
+    return count(len(team.style), "style finding") if team.style else ""
+
+
+def _needs_attention(run: Run) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for team in run.teams:
+        if team.status == "not_graded":
+            by_reason.setdefault(team.reason, []).append(team.name)
+    messages = [f"Not graded: {', '.join(names)}. {why}" for why, names in by_reason.items()]
+    lists = {
+        "Handed in nothing": [team.name for team in run.missing],
+        "Resubmitted since their override was written": [
+            team.name for team in run.teams if team.override and team.override.stale
+        ],
+        "Testing plans that could not be read, and need your mark": [
+            team.name
+            for team in run.teams
+            if team.status == "graded"
+            and any(c.kind == "testing_plan" and c.earned is None for c in team.categories.values())
+        ],
+    }
+    messages += [f"{title}: {', '.join(names)}." for title, names in lists.items() if names]
+    if flagged := sum(pair.flagged for pair in run.similarity):
+        messages.append(f"Similar enough to look at: {count(flagged, 'pair')} of programs.")
+    return messages + run.warnings

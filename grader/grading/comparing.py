@@ -1,0 +1,44 @@
+"""Gathers what a class is compared with for similarity."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader import assets
+from grader.checks.similarity import Sources, find_similar
+from grader.intake import collect
+from grader.results import SimilarPair
+from grader.rubric import Rubric
+from grader.submission import Submission
+
+
+def sample_class(rubric: Rubric) -> Path:
+    return assets.SUBMISSIONS if rubric.game == "uno" else assets.SAMPLES / rubric.game
+
+
+def references(rubric: Rubric, graded: Path, earlier: Sequence[Path]) -> dict[str, Sources]:
+    """Our own sample players, which any student can read, and earlier terms."""
+    folders = {path.stem: path for path in earlier}
+    samples = sample_class(rubric)
+    if samples.is_dir() and samples != graded.resolve():
+        folders["Sample class"] = samples
+    interface = rubric.make_game().interface
+    return {
+        f"{label}: {name}": sources
+        for label, path in folders.items()
+        for name, sources in _by_name(
+            [e.submission for e in collect(path, interface).entries]
+        ).items()
+    }
+
+
+def compare(
+    submissions: Sequence[Submission],
+    others: dict[str, Sources],
+    starter: Sequence[Sources],
+    rubric: Rubric,
+) -> list[SimilarPair]:
+    return find_similar(_by_name(submissions), others, starter, rubric.similarity)
+
+
+def _by_name(submissions: Sequence[Submission]) -> dict[str, Sources]:
+    return {s.name: Sources(s.program.language, s.originals) for s in submissions if s.program}

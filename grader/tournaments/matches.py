@@ -1,0 +1,221 @@
+"""Plays matches between sandboxed teams. This is the part of a tournament that workers run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+from pydantic import BaseModel
+
+from grader.games.base import Bot, Game
+from grader.results import Fault, Record
+from grader.rubric import Rubric
+from grader.runtime.batching import Block, Steps, play_blocks
+from grader.runtime.player import Entrant, Lane, Player
+from grader.runtime.playing import play_game
+from grader.runtime.pool import pooled_players
+from grader.runtime.sandbox import Sandbox
+from grader.seeds import derive
+
+HOUSE = "House bot"
+"""Who sits in a seat that no team fills."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """Games among the same teams. Its seed, and so its result, depends on nothing else."""
+
+    label: str
+    """The stage and the round."""
+    teams: tuple[str, ...]
+    """Their ids, sorted."""
+    games: int
+    keeps_replays: bool = False
+
+
+@dataclass
+class Tally:
+    """One team's results."""
+
+    games: int = 0
+    wins: float = 0
+    chance: float = 0
+    """The wins that luck alone would bring, at the tables where its games were settled."""
+    points: int = 0
+    points_squared: int = 0
+    faults: int = 0
+    crashes: int = 0
+
+    def add(self, other: "Tally") -> None:
+        for name, value in vars(other).items():
+            vars(self)[name] += value
+
+
+class MatchResult(BaseModel):
+    tallies: dict[str, Tally]
+    faults: dict[str, dict[str, Fault]] = {}
+    """By team, one for each of its mistakes."""
+    replays: dict[str, Record] = {}
+    """By team, a game that it won. Players in records are named by id."""
+
+    def add(self, other: "MatchResult") -> None:
+        for team, tally in other.tallies.items():
+            self.tallies.setdefault(team, Tally()).add(tally)
+        for team, faults in other.faults.items():
+            for mistake, fault in faults.items():
+                first = self.faults.setdefault(team, {}).setdefault(mistake, fault)
+                first.count += fault.count if first is not fault else 0
+        self.replays = other.replays | self.replays
+
+
+@dataclass
+class JobResult:
+    results: list[MatchResult | None]
+    """None for a match cut short by what happened in another."""
+    failures: dict[str, str] = field(default_factory=dict)
+    """The teams whose sandboxes kept failing us, and why."""
+
+
+def play_matches(
+    sandbox: Sandbox,
+    rubric: Rubric,
+    entrants: Mapping[str, Entrant],
+    matches: Sequence[Match],
+    seed: int,
+) -> JobResult:
+    game, limit = rubric.make_game(), rubric.limits.crashes
+    players = dict(
+        zip(entrants, pooled_players(sandbox, game, list(entrants.values())), strict=True)
+    )
+    blocks: list[Block[MatchResult]] = []
+    spans = []
+    for match in matches:
+        play = _MatchPlay(game, match, players, entrants, seed, limit)
+        starts = range(0, match.games, rubric.tournaments.block_games)
+        spans.append(range(len(blocks), len(blocks) + len(starts)))
+        seated = [players[team] for team in match.teams]
+        blocks += [
+            Block(seated, partial(play.block, range(at, min(at + starts.step, match.games))))
+            for at in starts
+        ]
+    finished = dict(play_blocks(blocks, limit))
+    return JobResult(
+        [_combine([finished.get(index) for index in span], limit) for span in spans],
+        {team: player.failure for team, player in players.items() if player.failure},
+    )
+
+
+def _combine(blocks: Sequence[MatchResult | None], crash_limit: int) -> MatchResult | None:
+    """Blocks count in order, up to the one in which a team forfeits."""
+    total = MatchResult(tallies={})
+    for block in blocks:
+        if block is None:
+            return None
+        total.add(block)
+        if any(tally.crashes >= crash_limit for tally in total.tallies.values()):
+            break
+    return total
+
+
+class _MatchPlay:
+    def __init__(
+        self,
+        game: Game,
+        match: Match,
+        players: Mapping[str, Player],
+        entrants: Mapping[str, Entrant],
+        run_seed: int,
+        crash_limit: int,
+    ) -> None:
+        self._game = game
+        self._match = match
+        self._players = players
+        self._entrants = entrants
+        self._crash_limit = crash_limit
+        self._seed = derive(run_seed, match.label, match.teams)
+        self._seatings = seatings(match.teams, match.games, Random(self._seed))
+
+    def block(self, games: range) -> Steps[MatchResult]:
+        role = self._game.interface.roles[-1].name
+        lanes = {
+            team: Lane(
+                self._players[team],
+                role,
+                self._entrants[team].reading,
+                derive("player", self._seed, games.start, team),
+            )
+            for team in self._match.teams
+        }
+        result = MatchResult(tallies={team: Tally() for team in lanes})
+        rng = Random(derive("deals", self._seed, games.start))
+        try:
+            for number in games:
+                yield from self._settle(number, lanes, rng, result)
+                if any(tally.crashes >= self._crash_limit for tally in result.tallies.values()):
+                    break
+        finally:
+            for lane in lanes.values():
+                lane.discard()
+        return result
+
+    def _settle(
+        self,
+        number: int,
+        lanes: Mapping[str, Lane],
+        rng: Random,
+        result: MatchResult,
+    ) -> Steps[None]:
+        """One game. After a fault the others play a fresh one without the offender."""
+        game, tallies = self._game, result.tallies
+        teams = list(self._seatings[number])
+        first = number % len(teams)
+        while True:
+            size = min(size for size in game.table_sizes if size >= len(teams))
+            seats: list[Lane | Bot] = [lanes[team] for team in teams]
+            seats += [game.bot(game.bots[0], rng) for _ in range(size - len(teams))]
+            names = teams + [HOUSE] * (size - len(teams))
+            totals = [tallies[team].points for team in teams] + [0] * (size - len(teams))
+            # With house bots at the table, they take their turns at moving first too.
+            table = game.new_table(
+                size, first if size == len(teams) else number % size, rng, totals
+            )
+            slips = yield from play_game(table, seats)
+            if not slips:
+                break
+            for slip in slips:
+                tallies[teams[slip.seat]].crashes += slip.crashed
+            offender = teams.pop(slips[0].seat)
+            tallies[offender].add(Tally(games=1, chance=1 / size, faults=1))
+            known, mistake = result.faults.setdefault(offender, {}), "|".join(slips[0].mistake)
+            if mistake in known:
+                known[mistake].count += 1
+            else:
+                known[mistake] = slips[0].fault(names)
+            if len(teams) == 1:
+                tallies[teams[0]].add(Tally(games=1, wins=1, chance=1))
+                return
+            first = rng.randrange(len(teams))
+        for seat, team in enumerate(teams):
+            tally = tallies[team]
+            tally.games += 1
+            tally.chance += 1 / size
+            if table.points:
+                tally.points += table.points[seat]
+                tally.points_squared += table.points[seat] ** 2
+            if seat in table.winners:
+                tally.wins += 1 / len(table.winners)
+                if self._match.keeps_replays and number < 2 * size and team not in result.replays:
+                    result.replays[team] = table.record(names)
+
+
+def seatings(teams: Sequence[str], games: int, rng: Random) -> list[Sequence[str]]:
+    """The seating for each game, where game n is begun by seat n.
+
+    An order lasts until everyone has moved first, and its mirror image follows, so that no team
+    sits after another more often than before it.
+    """
+    orders: list[Sequence[str]] = []
+    while len(orders) < games:
+        order = rng.sample(teams, len(teams))
+        orders += [order] * len(teams) + [order[::-1]] * len(teams)
+    return orders

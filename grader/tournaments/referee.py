@@ -1,0 +1,136 @@
+"""Gets a schedule played: from the store where it can, and by the workers otherwise.
+
+Results count in the schedule's order, however they arrive. So who forfeits, and therefore every
+standing, is the same with any number of workers.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grader import assets
+from grader.errors import GraderError
+from grader.rubric import Rubric
+from grader.runtime.player import MOST_LANES, Entrant
+from grader.runtime.pool import POOL_SIZE
+from grader.runtime.progress import Progress
+from grader.runtime.sandbox import Sandbox
+from grader.runtime.store import Store
+from grader.runtime.workers import Arguments, Workers
+from grader.seeds import digest
+from grader.tournaments.matches import Match, MatchResult, play_matches
+
+SMALLEST_JOB_GAMES = 1000
+
+
+@dataclass
+class Referee:
+    sandbox: Sandbox
+    rubric: Rubric
+    entrants: Mapping[str, Entrant]
+    seed: int
+    workers: Workers
+    store: Store
+    progress: Progress
+    crashes: Counter[str] = field(default_factory=Counter)
+    """Confirmed hangs and exits in the current tournament."""
+    lost: dict[str, str] = field(default_factory=dict)
+    """Teams that we could not keep running, and why."""
+    games_played: int = 0
+    games_recalled: int = 0
+
+    def __post_init__(self) -> None:
+        rubric = self.rubric
+        settings = digest(
+            assets.code_version(),
+            rubric.model_dump(mode="json", include={"game", "rules", "limits"}),
+            rubric.tournaments.block_games,
+            self.seed,
+        )
+        self._keys = {
+            team: digest(
+                settings, e.program.digest, e.reading, self.sandbox.fingerprint(e.program.language)
+            )
+            for team, e in self.entrants.items()
+        }
+
+    def is_out(self, team: str) -> bool:
+        return team in self.lost or self.crashes[team] >= self.rubric.limits.crashes
+
+    def recall(self, match: Match) -> MatchResult | None:
+        return self.store.get(self._key(match), MatchResult)
+
+    def play(
+        self, title: str, matches: Sequence[Match], stop_at_forfeit: bool
+    ) -> Iterator[tuple[Match, MatchResult]]:
+        """Each match that counts, in order. One with a team that is already out does not."""
+        advance = self.progress.begin(title, sum(match.games for match in matches))
+        everyone = {team for match in matches for team in match.teams}
+        cursor = 0
+
+        def stopped() -> bool:
+            return stop_at_forfeit and any(map(self.is_out, everyone))
+
+        def count_finished() -> Iterator[tuple[Match, MatchResult]]:
+            nonlocal cursor
+            while cursor < len(matches) and not stopped():
+                match = matches[cursor]
+                if not self._is_void(match):
+                    if (result := self.recall(match)) is None:
+                        return
+                    self.crashes.update({t: tally.crashes for t, tally in result.tallies.items()})
+                    yield match, result
+                advance(match.games)
+                cursor += 1
+
+        self.games_recalled += sum(m.games for m in matches if self._key(m) in self.store)
+        yield from count_finished()
+        stuck = False
+        while cursor < len(matches) and not stopped():
+            # A job drops a team's other matches once it keeps crashing. A match alone always ends.
+            before, wanted = cursor, matches[cursor : cursor + 1] if stuck else matches[cursor:]
+            jobs = (job for job in self._jobs(wanted) if not stopped())
+            for batch, outcome in self.workers.as_finished(play_matches, jobs):
+                if isinstance(outcome, GraderError):
+                    self.lost |= {team: str(outcome) for m in batch for team in m.teams}
+                else:
+                    self.lost |= outcome.failures
+                    done = {m: r for m, r in zip(batch, outcome.results, strict=True) if r}
+                    self.store.put({self._key(match): result for match, result in done.items()})
+                    self.games_played += sum(match.games for match in done)
+                yield from count_finished()
+            yield from count_finished()
+            stuck = cursor == before
+        advance(sum(match.games for match in matches[cursor:]))
+
+    def _is_void(self, match: Match) -> bool:
+        return any(map(self.is_out, match.teams))
+
+    def _key(self, match: Match) -> str:
+        teams = [(team, self._keys[team]) for team in match.teams]
+        return digest("match", match.label, teams, match.games, match.keeps_replays)
+
+    def _jobs(self, matches: Sequence[Match]) -> Iterator[tuple[list[Match], Arguments]]:
+        """Neighboring matches together, up to what one worker's sandboxes can have in flight."""
+        wanted = [m for m in matches if not self._is_void(m) and self._key(m) not in self.store]
+        share = max(SMALLEST_JOB_GAMES, sum(m.games for m in wanted) / self.workers.count)
+        most_each = max(MOST_LANES * self.rubric.tournaments.block_games, 1)
+        batch: list[Match] = []
+        load: Counter[str] = Counter()
+        games = 0
+        for match in wanted:
+            too_many_teams = len(load.keys() | match.teams) > POOL_SIZE
+            if batch and (
+                too_many_teams or games >= share or any(load[t] >= most_each for t in match.teams)
+            ):
+                yield from self._job(batch)
+                batch, load, games = [], Counter(), 0
+            batch.append(match)
+            load.update(dict.fromkeys(match.teams, match.games))
+            games += match.games
+        yield from self._job(batch)
+
+    def _job(self, batch: list[Match]) -> Iterator[tuple[list[Match], Arguments]]:
+        if batch := [match for match in batch if not self._is_void(match)]:
+            entrants = {team: self.entrants[team] for match in batch for team in match.teams}
+            yield batch, (self.sandbox, self.rubric, entrants, batch, self.seed)
