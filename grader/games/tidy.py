@@ -18,7 +18,7 @@ class Tidy:
     game_columns: ClassVar[tuple[str, ...]] = ()
 
     def turn(self, table: "Table", answer: int) -> Sequence[Cell]:
-        """A cell for each of `turn_columns`, before `answer` is given. It may be illegal."""
+        """A cell for each of `turn_columns`, before the legal `answer` is given."""
         example = table.example(answer)
         legal, played = (
             BETWEEN.join(example.hand[place] for place in places)

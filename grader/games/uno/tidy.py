@@ -33,11 +33,11 @@ class UnoTidy(Tidy):
         hand = table.hands[table.turn]
         card = picked = ""
         if table.picking:
-            action, picked = "pick", COLORS[answer] if 0 <= answer < len(COLORS) else ""
+            action, picked = "pick", COLORS[answer]
         elif answer == DRAW:
             action = "pass" if table.has_drawn else "draw"
         else:
-            action, card = "play", TEXT[hand[answer]] if 0 <= answer < len(hand) else ""
+            action, card = "play", TEXT[hand[answer]]
         return (
             TEXT[table.top],
             "Any" if table.picking else _COLOR_NAMES[table.color],

@@ -1,0 +1,178 @@
+"""Plays one worker's share of a simulation.
+
+Every seed comes from the run's seed and the game's number, so how the games are shared out
+changes nothing.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from typing import TypeVar
+
+from grader.errors import GraderError
+from grader.games.base import Bot, Game, Table
+from grader.runtime.batching import Block, Steps, play_blocks
+from grader.runtime.player import Entrant, Lane, Player
+from grader.runtime.playing import play_game
+from grader.runtime.pool import pooled_players
+from grader.runtime.sandbox import Sandbox
+from grader.seeds import derive
+from grader.simulation.lineup import Contestant, name_of, seating
+
+T = TypeVar("T")
+BLOCK_GAMES = 10
+"""Games that one player object plays in a row, and over which scores add up."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    players: Sequence[Contestant]
+    seed: int
+    with_points: bool
+    sandbox: Sandbox | None = None
+
+
+@dataclass
+class Deal:
+    """One table. A game needs another only after a fault."""
+
+    seats: list[int]
+    """The game's seats that it uses."""
+    out: set[int]
+    """Seats lost by a fault. Where the table cannot shrink, a house bot has them."""
+    seed: int
+    totals: list[int]
+    moves: list[int] = field(default_factory=list)
+    """The legal answers."""
+
+    def new_table(self, game: Game) -> Table:
+        return game.new_table(len(self.seats), 0, Random(self.seed), self.totals)
+
+
+@dataclass
+class Played:
+    """One game. The lists go by seat."""
+
+    number: int
+    names: list[str]
+    shares: list[float]
+    """Of the win."""
+    points: list[int]
+    deals: list[Deal] = field(default_factory=list)
+    faults: list[tuple[str, str]] = field(default_factory=list)
+    """Each offender's name and its fault's code."""
+    crashed: list[str] = field(default_factory=list)
+
+    @property
+    def decisions(self) -> int:
+        return sum(len(deal.moves) for deal in self.deals)
+
+
+def play(plan: Plan, numbers: range) -> Iterator[Played]:
+    """The games with these numbers, in order. The first number must begin a block.
+
+    Some are missing if a player reaches the limit on crashes.
+    """
+    runs = [numbers[at : at + BLOCK_GAMES] for at in range(0, len(numbers), BLOCK_GAMES)]
+    if plan.sandbox is None:
+        for run in runs:
+            yield from _without_lanes(_play_block(plan, {}, run))
+        return
+    entrants = {player.id: player for player in plan.players if isinstance(player, Entrant)}
+    running = pooled_players(plan.sandbox, plan.game, list(entrants.values()))
+    by_name = dict(zip(entrants, running, strict=True))
+    blocks = [Block(running, partial(_play_block, plan, by_name, run)) for run in runs]
+    finished = dict(play_blocks(blocks, plan.sandbox.limits.crashes))
+    for name, player in by_name.items():
+        if player.failure:
+            raise GraderError(f"{name} could not be run. {player.failure}")
+    for index in sorted(finished):
+        yield from finished[index]
+
+
+def keeps_points(game: Game) -> bool:
+    """Whether the game is scored in points, which only a finished table shows."""
+    rng = Random(0)
+    table = game.new_table(game.table_sizes[0], 0, rng)
+    bots = [game.bot(game.bots[0], rng) for _ in range(game.table_sizes[0])]
+    _without_lanes(play_game(table, bots))
+    return bool(table.points)
+
+
+def _without_lanes(steps: Steps[T]) -> T:
+    try:
+        next(steps)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
+    raise AssertionError("only a lane is ever waited for")
+
+
+def _play_block(plan: Plan, running: dict[str, Player], numbers: range) -> Steps[list[Played]]:
+    game = plan.game
+
+    def seat(place: int, player: Contestant) -> Lane | Bot:
+        seed = derive("player", plan.seed, numbers[0], place)
+        if isinstance(player, str):
+            return game.bot(player, Random(seed))
+        role, reading = game.interface.roles[-1].name, player.reading or game.readings[0]
+        return Lane(running[player.id], role, reading, seed)
+
+    actors = [seat(place, player) for place, player in enumerate(plan.players)]
+    totals = [0] * len(actors)
+    games = []
+    crashes: Counter[str] = Counter()
+    try:
+        for number in numbers:
+            played = yield from _play_game(plan, number, actors, totals)
+            games.append(played)
+            crashes.update(played.crashed)
+            if plan.sandbox and max(crashes.values(), default=0) >= plan.sandbox.limits.crashes:
+                break
+    finally:
+        for actor in actors:
+            if isinstance(actor, Lane):
+                actor.discard()
+    return games
+
+
+def _play_game(
+    plan: Plan, number: int, actors: Sequence[Lane | Bot], totals: list[int]
+) -> Steps[Played]:
+    """A fault loses at once, and the rest play a fresh game, as they do in a tournament."""
+    game, size = plan.game, len(actors)
+    order = seating(size, number)
+    names = [name_of(plan.players[player]) for player in order]
+    played = Played(number, names, [0.0] * size, [0] * size)
+    seated = [actors[player] for player in order]
+    seats, out = list(range(size)), set[int]()
+    while len(out) < size - 1:
+        seed = derive("deal", plan.seed, number, len(out))
+        deal = Deal(seats, set(out), seed, [totals[order[seat]] for seat in seats])
+        played.deals.append(deal)
+        table = deal.new_table(game)
+        slips = yield from play_game(table, [seated[seat] for seat in seats])
+        deal.moves = table.record([names[seat] for seat in seats]).moves
+        if not slips:
+            for place, seat in enumerate(seats):
+                if seat not in out and place in table.winners:
+                    played.shares[seat] = 1 / len(table.winners)
+                if seat not in out and table.points:
+                    played.points[seat] = table.points[place]
+                    totals[order[seat]] += table.points[place]
+            return played
+        if any(slip.answer is not None for slip in slips):
+            deal.moves.pop()
+        offender = seats[slips[0].seat]
+        played.faults.append((names[offender], slips[0].report.code))
+        played.crashed += [names[seats[slip.seat]] for slip in slips if slip.crashed]
+        out.add(offender)
+        if len(seats) - 1 in game.table_sizes:
+            seats = [seat for seat in seats if seat != offender]
+        else:
+            seated[offender] = game.bot(game.bots[0], Random(derive("house", seed)))
+    played.shares = [float(seat not in out) for seat in range(size)]
+    return played

@@ -1,0 +1,99 @@
+"""Who plays, and where each player sits in each game."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.games.base import Game
+from grader.runtime.connection import Crash
+from grader.runtime.player import Entrant, Player
+from grader.runtime.sandbox import Sandbox
+from grader.yamlfile import nearest
+
+Contestant = str | Entrant
+"""A reference bot's name, or code to run in a sandbox under the name `Entrant.id`."""
+
+_STRIDE = 1_000_003  # A prime, so stepping by it meets every order once, and mixes them early.
+
+
+def name_of(contestant: Contestant) -> str:
+    return contestant if isinstance(contestant, str) else contestant.id
+
+
+def seating(players: int, game: int) -> list[int]:
+    """The player in each seat, the first mover first.
+
+    Within each `players` games everyone sits in every seat. Then the order around the table
+    changes, until all orders have been played equally often.
+    """
+    circle, shift = divmod(game, players)
+    code = circle * _STRIDE % math.factorial(players - 1)
+    order, waiting = [0], list(range(1, players))
+    while waiting:
+        code, place = divmod(code, len(waiting))
+        order.append(waiting.pop(place))
+    return order[shift:] + order[:shift]
+
+
+def enter(game: Game, players: Sequence[Contestant | Path]) -> list[Contestant]:
+    """Check the line-up, and read the submissions that it names by path."""
+    if len(players) not in game.seats:
+        fewest, most = game.seats[0], game.seats[-1]
+        raise InputError(
+            f"{game.title} seats {most if fewest == most else f'{fewest} to {most}'} players, "
+            f"not {len(players)}. Name them like this: {','.join(game.default_players)}"
+        )
+    taken = {*game.bots, *(player.id for player in players if isinstance(player, Entrant))}
+    read: dict[Path, Entrant] = {}
+    contestants: list[Contestant] = []
+    for player in players:
+        if isinstance(player, Entrant) or (isinstance(player, str) and player in game.bots):
+            contestants.append(player)
+            continue
+        if not os.path.exists(player):  # noqa: PTH110  (Path.exists raises on a long name)
+            raise InputError(
+                f"`{player}` is neither a bot nor a file or folder. "
+                + nearest(str(player), game.bots)
+            )
+        path = Path(player).resolve()
+        if path not in read:
+            read[path] = _read(game, Path(player), taken)
+            taken.add(read[path].id)
+        contestants.append(read[path])
+    return contestants
+
+
+def compiled(sandbox: Sandbox, game: Game, entrant: Entrant) -> Entrant:
+    """`entrant` with its bytecode, so that no worker compiles it again."""
+    if game.interface.roles[-1].name not in entrant.program.classes:
+        raise InputError(f"{entrant.id} has no {game.interface.roles[-1].name} to seat. Add one.")
+    if entrant.classes:
+        return entrant
+    player = Player(sandbox, game, entrant)
+    try:
+        places = [error.place() for error in player.compile().errors]
+        problem = f"{places[0].file}:{places[0].line}: {places[0].text}" if places else ""
+    except Crash:
+        problem = "the compiler ran out of time or memory"
+    finally:
+        player.stop()
+    if problem:
+        raise InputError(f"{entrant.id} does not compile: {problem}\n`grader check` shows more.")
+    return replace(entrant, classes=player.classes)
+
+
+def _read(game: Game, path: Path, taken: set[str]) -> Entrant:
+    from grader.intake import collect_one  # Slow to import, and bots do not need it.
+
+    submission = collect_one(path, game.interface)
+    if not submission.program:
+        problem = submission.problem or f"It holds no {game.title} player. Name one that does."
+        raise InputError(f"{path} cannot play. {problem}")
+    name, copy = submission.name, 1
+    while name in taken:
+        copy += 1
+        name = f"{submission.name} ({copy})"
+    return Entrant(name, submission.program)

@@ -1,0 +1,53 @@
+"""Finds a game's rules by name or in a YAML file."""
+
+import os
+from pathlib import Path
+
+from grader import yamlfile
+from grader.errors import InputError
+from grader.games import game_class
+from grader.games.base import Game, RuleSet
+from grader.yamlfile import nearest
+
+COURSE = "course"
+FORMAT = 1
+
+
+def with_rules(name: str, rules: str | Path = COURSE) -> Game:
+    """The game called `name`, under a named rule set or a YAML file of its options."""
+    kind = game_class(name)
+    named = _named(kind)
+    if isinstance(rules, str) and rules in named:
+        return kind(kind.rules_model.model_validate(named[rules].options))
+    if not os.path.exists(rules):  # noqa: PTH110  (Path.exists raises on a name that is too long)
+        raise InputError(
+            f"`{rules}` is neither a file nor a rule set of {kind.title}. "
+            + nearest(str(rules), list(named))
+        )
+    document = yamlfile.load(Path(rules), "rules file")
+    if str(document.data.pop("format", FORMAT)) != str(FORMAT):
+        raise document.error(("format",), f"this release reads format {FORMAT}. Upgrade it.")
+    base = str(document.data.pop("extends", COURSE))
+    if base not in named:
+        raise document.error(("extends",), f"unknown rule set. {nearest(base, list(named))}")
+    # The options may stand alone, or under `rules:` as they do in a rubric.
+    at = ("rules",) if list(document.data) == ["rules"] else ()
+    changes = document.validate(kind.rules_model, at).model_dump(exclude_unset=True)
+    return kind(kind.rules_model.model_validate({**named[base].options, **changes}))
+
+
+def rule_set_name(game: Game) -> str | None:
+    """The name of the rules that `game` is under, if they have one."""
+    for name, rule_set in _named(type(game)).items():
+        if game.rules_model.model_validate(rule_set.options) == game.rules:
+            return name
+    return None
+
+
+def default_players(game: Game) -> tuple[str, ...]:
+    named = game.rule_sets.get(rule_set_name(game) or COURSE)
+    return named.players if named and named.players else game.default_players
+
+
+def _named(kind: type[Game]) -> dict[str, RuleSet]:
+    return {COURSE: RuleSet({}), **kind.rule_sets}
