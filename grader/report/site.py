@@ -33,7 +33,7 @@ class Replay:
 
 def entrants(run: Run) -> set[str]:
     """Every name that the site would show."""
-    names = set()
+    names = {each.winner for each in run.tournaments.values() if each.winner}
     for tournament in run.tournaments.values():
         for stage in standings.stages(tournament):
             names |= {standing.team for standing in stage.standings}

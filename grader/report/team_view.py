@@ -13,6 +13,7 @@ from grader.text import count
 
 PLACES_WITH_SOURCE = 5
 STEPS_SHOWN = 4
+OPENING_CHARACTERS = 170
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,13 @@ def first_steps(team: Team) -> list[Step]:
     """Faults in their stored order, then the other places where points went, dearest first."""
     known = {fault.code for fault in team.faults}
     steps = [
-        Step(fault_title(fault), fault.hint or fault.rule, fault.cost, f"fault-{number}")
+        Step(fault_title(fault), _opening(fault.hint or fault.rule), fault.cost, f"fault-{number}")
         for number, fault in enumerate(team.faults + team.tournament_faults, 1)
         if number <= len(team.faults) or fault.code not in known
     ]
+    if sum(fault.cost for fault in team.faults) >= team.possible:
+        # Code that cannot run has lost every point already, and must not seem to lose them twice.
+        return steps[:STEPS_SHOWN]
     others = []
     for key, category in team.categories.items():
         # A mark that a person gave is theirs to explain, and a fault already explains its loss.
@@ -74,7 +78,7 @@ def first_steps(team: Team) -> list[Step]:
             continue
         title = category.title or plain_words(key)
         if category.kind == "style" and team.style:
-            detail = f"{count(len(team.style), 'finding')}, each marked in your code below."
+            detail = f"{count(len(team.style), 'finding')}, marked in your code below."
             others.append(Step(title, detail, lost, "style"))
         elif category.kind == "testing_plan" and team.testing_plan:
             others.append(Step(title, " ".join(team.testing_plan.notes), lost, "testing-plan"))
@@ -82,6 +86,16 @@ def first_steps(team: Team) -> list[Step]:
             details = [part.detail for part in category.parts if part.earned < part.possible]
             others.append(Step(title, " ".join([category.note, *details]), lost, "marks"))
     return (steps + sorted(others, key=lambda step: -step.cost))[:STEPS_SHOWN]
+
+
+def _opening(advice: str) -> str:
+    """Its first sentences, up to about two lines. The rest is beside the evidence."""
+    kept = ""
+    for sentence in re.split(r"(?<=[.?!]) (?=[A-Z])", advice):
+        if kept and len(kept) + len(sentence) > OPENING_CHARACTERS:
+            break
+        kept = f"{kept} {sentence}".lstrip()
+    return kept
 
 
 def traced_lines(team: Team, fault: Fault) -> list[TracedLine]:

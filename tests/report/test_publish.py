@@ -6,7 +6,7 @@ from grader.cli.publish import publish
 from grader.errors import InputError
 from grader.report.pages import write_pages
 from grader.report.public_names import KEY_FILE
-from grader.results import Student, Team
+from grader.results import Student, Team, Tournament
 from tests.report.page_text import read_page
 from tests.report.sample_run import run_of, sample_run, team, tournaments
 from tests.support import grader
@@ -114,6 +114,13 @@ def test_other_peoples_files_are_left_alone(stored, tmp_path):
     (site / "index.html").rename(site / "home.html")
     publish(stored, site)
     assert sorted(path.name for path in site.iterdir()) == ["CNAME", "home.html", "index.html"]
+
+
+def test_a_champion_by_forfeit_is_published_under_its_pseudonym(tmp_path):
+    walkover = Tournament(title="Multiplayer", winner="Group1", note="Every other team forfeited.")
+    site = published(run_of(tournaments={"multiplayer": walkover}), tmp_path, pseudonyms=True)
+    assert walkover.note in site
+    assert "Group1" not in site
 
 
 def test_a_run_without_tournaments_is_refused(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from grader.report.pages import team_page
 from grader.report.team_view import first_steps, shell_word
-from grader.results import Example, Fault, Record, StyleFinding
+from grader.results import Example, Fault, Place, Record, StyleFinding
 from tests.report.page_text import Page
 from tests.report.sample_run import mismatch, run_of, sample_run, team
 
@@ -140,6 +140,15 @@ def test_no_style_finding_is_lost_for_want_of_its_line():
     page = page_with(style=findings)
     assert all(finding.message in page.text for finding in findings)
     assert {link[1:] for link in page.values("href") if link[0] == "#"} <= set(page.values("id"))
+
+
+def test_a_compile_error_is_said_once_at_its_line_and_is_the_only_step():
+    place = Place(file="SamplePlayer.java", line=12, text="';' expected")
+    fault = Fault(code="compile_error", cost=100, message=place.text, trace=[place])
+    text = page_with(fault).text
+    assert text.count(place.text) == 1
+    assert "return -1; ';' expected" in text
+    assert [step.cost for step in first_steps(team("Sample", faults=[fault]))] == [100]
 
 
 def test_first_steps_put_faults_before_the_dearest_other_loss():

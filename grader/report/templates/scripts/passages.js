@@ -13,12 +13,12 @@ document.addEventListener("click", (event) => {
 });
 
 // Open each pair at its first match rather than at its imports.
-document.addEventListener(
-  "toggle",
-  (event) => {
-    for (const label of event.target.querySelectorAll('.passage[id$="-1"]')) {
+for (const pair of document.querySelectorAll(".pair")) {
+  const showFirstMatch = () => {
+    for (const label of pair.open ? pair.querySelectorAll('.passage[id$="-1"]') : []) {
       label.parentNode.scrollTop += depth(label) - 90;
     }
-  },
-  true,
-);
+  };
+  pair.addEventListener("toggle", showFirstMatch);
+  showFirstMatch();
+}
