@@ -123,9 +123,9 @@ def stale_state(seen: Evidence) -> str:
 
 def opening_wild(seen: Evidence) -> str:
     return (
-        f"When a game opens on a Wild, {seen.method('pickColor')} is called before any "
-        f"{seen.method('makeChoice')}, so a hand or a choice that you save there is not set yet. "
-        "Give such fields a starting value, and fall back on any color."
+        f"This happened when the game opened on a Wild. {seen.method('pickColor')} is then called "
+        f"before any {seen.method('makeChoice')}, so a hand or a choice that you save there is not "
+        "set yet. It must still return a color: fall back on any, such as `Color.RED`."
     )
 
 

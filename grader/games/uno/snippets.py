@@ -73,7 +73,7 @@ class _Python:
         self.lines.append(f"top = {self.card(name)}")
 
     def hand(self, cards: Sequence[str], live: bool) -> str:
-        self.lines += f"hand = [{_listed(cards)}]".split("\n")
+        self.lines += f"hand = [{cards[0] if len(cards) == 1 else _listed(cards)}]".split("\n")
         return "hand"
 
     def remove_top(self) -> None:
@@ -137,4 +137,4 @@ def _argument(code: _Java | _Python, text: str) -> str:
 
 
 def _listed(cards: Sequence[str]) -> str:
-    return "".join(cards) if len(cards) < 2 else ",".join(f"\n    {card}" for card in cards)
+    return ",".join(f"\n    {card}" for card in cards)

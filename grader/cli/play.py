@@ -1,0 +1,95 @@
+"""`grader play`: a game in the terminal."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.console import out, warn
+from grader.cli.options import SandboxKind, SandboxOption
+from grader.errors import InputError
+from grader.games import game_class
+from grader.games.base import Game
+from grader.report.terminal import Screen
+from grader.rubric import Rubric, load_rubric
+from grader.runtime.player import Entrant
+from grader.runtime.sandbox import make_sandbox
+from grader.simulation.lineup import compiled, enter
+from grader.student.keyboard import Quit
+from grader.student.practice import PERSON, Practice
+from grader.student.rubric_file import nearest_rubric
+
+
+def play(
+    game_name: Annotated[str, typer.Argument(metavar="GAME", help="uno, nifty-uno or hearts.")],
+    opponents: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--player",
+            "--players",
+            "--against",
+            metavar="PATH|BOT",
+            help="An opponent: your file or folder, or a bot's name. Repeat it, or use commas.",
+        ),
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Take no seat, and see every card of the game.")
+    ] = False,
+    rubric_name: Annotated[
+        str | None,
+        typer.Option("--rubric", metavar="FILE", help="Whose rules. Your kit's by default."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Fixes the deal and the bots.")] = None,
+    sandbox_kind: SandboxOption = SandboxKind.LOCAL,
+) -> None:
+    """Play a game against the bots or your own player."""
+    named = [name for text in opponents or () for name in _split(text)]
+    rubric = _rubric(game_name, rubric_name, named)
+    game = rubric.make_game()
+    # A bot holds the person's seat while the line-up is checked.
+    lineup = enter(game, _filled(game, named if watch else [game.bots[0], *named]))
+    if not watch:
+        lineup[0] = PERSON
+    sandbox = make_sandbox(sandbox_kind.value, rubric.limits)
+    has_code = any(isinstance(each, Entrant) for each in lineup)
+    screen = Screen(out)
+    screen.prose(game.title + ("" if watch else f": you are {PERSON}."), style="bold")
+    try:
+        if has_code:
+            sandbox.prepare(warn)
+        lineup = [e if isinstance(e, str) else compiled(sandbox, game, e) for e in lineup]
+        seed = secrets.randbelow(10**6) if seed is None else seed
+        Practice(screen, game, lineup, seed, sandbox).play()
+    except Quit:
+        screen.prose("You left the game.")
+    finally:
+        if has_code:
+            sandbox.clean_up()
+
+
+def _split(text: str) -> list[str]:
+    names = [text] if os.path.lexists(text) else text.split(",")
+    return [name.strip() for name in names if name.strip()]
+
+
+def _rubric(game_name: str, chosen: str | None, named: Sequence[str]) -> Rubric:
+    bots = game_class(game_name).bots
+    if chosen:
+        rubric = load_rubric(chosen)
+        if rubric.game != game_name:
+            raise InputError(f"{chosen} is for {rubric.game}. Run `grader play {rubric.game}`.")
+        return rubric
+    kits = nearest_rubric(Path(next((name for name in named if name not in bots), ".")))
+    rubric = load_rubric(kits or game_name)
+    return rubric if rubric.game == game_name else load_rubric(game_name)
+
+
+def _filled(game: Game, lineup: list[str]) -> list[str]:
+    """The line-up, with bots in as many seats as it takes to make a table."""
+    wanted = len(game.default_players) if len(lineup) < 2 else len(lineup)
+    size = next((size for size in game.table_sizes if size >= wanted), len(lineup))
+    bots = list(game.default_players) * size
+    return lineup + bots[len(bots) - (size - len(lineup)) :]

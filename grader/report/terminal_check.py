@@ -1,0 +1,169 @@
+"""A self-check in the terminal: the most costly mistake first, and the score last."""
+
+import re
+from collections.abc import Sequence
+
+from grader.games.base import Game
+from grader.report.layout import points
+from grader.report.listing import find_source
+from grader.report.team_view import call_as_written, fault_title, plain_words, style_habits
+from grader.report.terminal import NO_BREAK_SPACE, Screen
+from grader.results import Example, Fault, Team
+from grader.text import count
+
+FAULTS_IN_FULL = 4
+PLACES_SHOWN = 3
+FINDINGS_A_HABIT = 3
+PRINTED_LINES = 12
+LONGEST_SOURCE_LINE = 300
+
+
+def show_check(screen: Screen, team: Team, game: Game, stored_as: str | None) -> None:
+    """`stored_as` is the argument that `grader replay` finds this check by, if it was stored."""
+    if team.status == "not_graded":
+        screen.heading("Your code could not be tested, so it has no score.", "bold yellow")
+        screen.prose(team.reason)
+        _show_list(screen, "Before you hand it in", team.repairs)
+        return
+    for number, fault in enumerate(team.faults, 1):
+        if number <= FAULTS_IN_FULL:
+            show_fault(screen, fault, number, team, game)
+        else:
+            screen.heading(_headline(fault, number), "bold red")
+            screen.prose(fault.message, "  ")
+        if fault.record and stored_as:
+            screen.heading("Step through the game:", "")
+            screen.line(f"grader replay {stored_as} --fault {number}", "cyan")
+    if not team.faults and team.games_checked:
+        screen.heading("Every move was legal.", "bold green")
+        screen.prose(
+            f"Your player made {count(team.decisions_checked, 'decision')} in "
+            f"{count(team.games_checked, 'game')} without a fault."
+        )
+    _show_style(screen, team)
+    if team.testing_plan and team.testing_plan.fraction < 1:
+        _show_list(screen, "Testing plan", team.testing_plan.notes)
+    _show_list(screen, "Before you hand it in", team.repairs)
+    _show_list(screen, "Notes", team.notes)
+    if any(fault.code == "no_player" for fault in team.faults):
+        unused = [f"{path}: {why}" for path, why in team.unused.items()]
+        _show_list(screen, "Files that were not used", unused[:10])
+    _show_score(screen, team)
+
+
+def show_fault(screen: Screen, fault: Fault, number: int, team: Team, game: Game) -> None:
+    screen.heading(_headline(fault, number), "bold red")
+    example = fault.example or Example()
+    cards = [*example.hand, *example.table, *([example.top] if example.top else [])]
+    answered = example.answered or ("" if example.answer is None else str(example.answer))
+    hand = example.hand
+    if isinstance(example.answer, int) and answered.startswith(f"{example.answer} ("):
+        hand = [f"[{index}]{NO_BREAK_SPACE}{card}" for index, card in enumerate(hand)]
+    screen.facts(
+        [
+            ("Class", plain_words(fault.role) if len(game.interface.roles) > 1 else ""),
+            ("Call", call_as_written(example, team.language)),
+            ("Top card", example.top or ""),
+            ("Color", example.color or ""),
+            ("On the table", ", ".join(example.table)),
+            ("Your hand", ", ".join(hand)),
+            ("You answered", answered),
+            ("Legal", example.allowed),
+            ("Error", "" if fault.code == "compile_error" and fault.trace else fault.message),
+            ("Rule", fault.rule),
+            ("Hint", fault.hint),
+        ],
+        {card: game.face(card).color for card in cards},
+    )
+    _show_places(screen, fault, team)
+    if printed := fault.printed.rstrip("\n"):
+        lines = printed.split("\n")
+        screen.heading("Your player printed this during the call:", "")
+        screen.quoted("\n".join(lines[:PRINTED_LINES]))
+        if len(lines) > PRINTED_LINES:
+            screen.prose(f"and {count(len(lines) - PRINTED_LINES, 'more line')}", "  ")
+    if fault.snippet:
+        screen.heading(f"To make the call in a debugger{_caveat(fault)}:", "")
+        screen.code(fault.snippet, team.language)
+    if fault.shrunk_from and fault.record:
+        screen.heading(
+            f"In the real game the hand had {count(fault.shrunk_from, 'card')}. Your player makes "
+            "the same mistake with the smaller one above.",
+            "dim",
+        )
+
+
+def _headline(fault: Fault, number: int) -> str:
+    facts = [fault.code]
+    if fault.record:
+        facts.append(f"seen {'once' if fault.count == 1 else count(fault.count, 'time')}")
+    if fault.cost:
+        facts.append(f"costs {points(fault.cost)} point{'' if fault.cost == 1 else 's'}")
+    return f"{number}. {fault_title(fault)} ({', '.join(facts)})"
+
+
+def _caveat(fault: Fault) -> str:
+    if fault.shrunk_from or not fault.games_before:
+        return ""
+    earlier = count(fault.games_before, "game")
+    return f" (your player had already played {earlier}, and a new one may not fail)"
+
+
+def _show_places(screen: Screen, fault: Fault, team: Team) -> None:
+    compiling = fault.code == "compile_error"
+    for depth, place in enumerate(fault.trace[:PLACES_SHOWN]):
+        where = f"{place.file}, line {place.line}"
+        if compiling:
+            screen.heading(f"{where}: " + re.sub(" {2,}", " ", place.text), "")
+        elif depth:
+            screen.prose(f"called from {where}, in {place.text}:")
+        else:
+            screen.heading(f"At {where}, in {place.text}:", "")
+        path = find_source(team.sources, place.file)
+        lines = team.sources[path].split("\n") if path else []
+        for line in lines[place.line - 1 : place.line]:
+            screen.quoted(line.strip()[:LONGEST_SOURCE_LINE])
+    if compiling and len(fault.trace) > PLACES_SHOWN:
+        screen.prose(f"There {_are(len(fault.trace) - PLACES_SHOWN, 'more error')}.")
+
+
+def _are(number: int, noun: str) -> str:
+    return f"{'is' if number == 1 else 'are'} {count(number, noun)}"
+
+
+def _show_style(screen: Screen, team: Team) -> None:
+    if team.style:
+        screen.heading("Style")
+    for habit in style_habits(team):
+        screen.prose(f"{plain_words(habit.rule)} (-{points(habit.cost)})", "  ")
+        for finding in habit.findings[:FINDINGS_A_HABIT]:
+            screen.prose(f"{finding.file}, line {finding.line}: {finding.message}", "  - ")
+        if (more := len(habit.findings) - FINDINGS_A_HABIT) > 0:
+            screen.prose(f"and {more} more; --html marks them all in your code", "  - ")
+
+
+def _show_list(screen: Screen, title: str, items: Sequence[str]) -> None:
+    if items:
+        screen.heading(title)
+    for item in items:
+        screen.prose(item, "  - ")
+
+
+def _show_score(screen: Screen, team: Team) -> None:
+    screen.heading(f"Expected score: {points(team.score or 0)} / {points(team.possible)}")
+    rows = []
+    for key, category in team.categories.items():
+        mark = f"{points(category.earned or 0)} / {points(category.possible)}"
+        if category.earned is None:
+            mark = f"up to {points(category.possible)}, marked by your instructor"
+        elif category.provisional:
+            mark += " (provisional)"
+        rows.append((category.title or plain_words(key), mark))
+    rows += [(adjustment.reason, points(adjustment.points)) for adjustment in team.adjustments]
+    screen.facts(rows)
+    if team.score_without_main is not None:
+        screen.heading(
+            "Only main() is broken. Mend or delete it, and the rest of your code would earn "
+            f"{points(team.score_without_main)}.",
+            "bold yellow",
+        )

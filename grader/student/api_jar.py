@@ -1,0 +1,85 @@
+"""The jar in a Java kit: the course's classes and their Javadoc, and never their source."""
+
+import io
+import subprocess
+import tempfile
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from grader import assets
+from grader.errors import GraderError
+from grader.files import user_cache, write_atomically
+from grader.games.base import Game
+from grader.runtime.jdk import OLDEST, find_jdk
+
+_ADAPTER_PACKAGE = "cardgrader"
+_FIRST_WITH_FONTS = 23  # Its Javadoc comes with megabytes of them.
+# The oldest release, so that a kit made with a new JDK works for a teammate with an old one.
+_OPTIONS = ["--release", str(OLDEST), "-encoding", "UTF-8"]
+_QUICK_START = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
+_JAVADOC = ["-quiet", "-public", "-Xdoclint:none", "-notimestamp", "-noindex", "-nohelp", "-notree"]
+
+
+def api_jar(game: Game) -> bytes:
+    """Raises GraderError, saying how to get one, if there is no JDK."""
+    jar = io.BytesIO(_compiled(game))
+    # The practice game finds out from this empty file which reading of the handout to follow.
+    if reading := game.readings[0]:
+        package = game.interface.java_interface.rpartition(".")[0].replace(".", "/")
+        with zipfile.ZipFile(jar, "a") as archive:
+            archive.writestr(f"{package}/{reading}", "")
+    return jar.getvalue()
+
+
+def _compiled(game: Game) -> bytes:
+    folder = assets.SANDBOX / "java" / "games" / game.name
+    cached = user_cache() / "kits" / f"{find_jdk().version}-{assets.fingerprint(folder)}.jar"
+    with suppress(OSError):
+        return cached.read_bytes()
+    data = _build(folder, f"{game.title} API")
+    with suppress(GraderError):
+        write_atomically(cached, data)
+    return data
+
+
+def _build(folder: Path, title: str) -> bytes:
+    sources = [
+        path.relative_to(folder).as_posix()
+        for path in assets.files_in(folder)
+        if path.suffix == ".java" and path.relative_to(folder).parts[0] != _ADAPTER_PACKAGE
+    ]
+    jar = io.BytesIO()
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as threads:
+        root = Path(scratch)
+        documented = [*_JAVADOC, "-doctitle", title, "-d", str(root / "doc"), *sources]
+        if find_jdk().version >= _FIRST_WITH_FONTS:
+            documented.insert(0, "--no-fonts")
+        for job in [
+            threads.submit(_run, "javac", ["-proc:none", "-d", scratch, *sources], folder),
+            threads.submit(_run, "javadoc", documented, folder),
+        ]:
+            job.result()
+        with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            archive.writestr("META-INF/MANIFEST.MF", "Manifest-Version: 1.0\r\n\r\n")
+            # Editors find packages by their folders' entries, so those go in too.
+            for path in sorted(root.rglob("*")):
+                if path.exists():  # Debian's javadoc leaves links to licenses that may be absent.
+                    archive.write(path, path.relative_to(root).as_posix())
+    return jar.getvalue()
+
+
+def _run(program: str, arguments: list[str], folder: Path) -> None:
+    jdk = find_jdk()
+    command = [jdk.program(program), *_QUICK_START, *_OPTIONS, *arguments]
+    try:
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        complaint = done.stderr[:1000] if done.returncode else None
+    except OSError as error:
+        complaint = str(error)
+    if complaint is not None:
+        raise GraderError(
+            f"`{program}` from the JDK in {jdk.home} could not build the starter jar. "
+            f"Install a full JDK and set JAVA_HOME to it.\n{complaint}"
+        )

@@ -1,0 +1,101 @@
+"""The rubric that travels with a kit or a Gradescope bundle: writing it, and finding it again."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from grader.errors import InputError
+from grader.files import read_input, safe_name, write_atomically
+from grader.rubric import Rubric, dump_rubric, load_rubric
+
+FILE_NAME = "rubric.yaml"
+DEFAULT = "uno"
+MAX_BYTES = 1024 * 1024
+_CHECKSTYLE = "checkstyle"
+_MOST_CHECKSTYLE_FILES = 20
+_HEADING = "# The instructor's rubric. Changing this copy changes the self-check, not the grade.\n"
+_BESIDE_CONFIGURATION = re.compile(rb"\$\{(?:config_loc|samedir)\}[/\\]([^\"'<>]+)")
+
+
+def portable_rubric(rubric: Rubric) -> dict[str, bytes]:
+    """The rubric and the files that it names, by relative path, with no path of this machine."""
+    files = {}
+    if original := rubric.style.checkstyle:
+        copy = f"{_CHECKSTYLE}/{safe_name(original.name)}"
+        files[copy] = read_input(original, "Checkstyle configuration", MAX_BYTES)
+        for found in _BESIDE_CONFIGURATION.findall(files[copy]):
+            name = found.decode(errors="replace")
+            if ".." in PurePosixPath(name).parts or name.startswith("/"):
+                raise InputError(
+                    f"{original} uses {name}, which is outside its folder and so cannot be handed "
+                    "out with it. Move that file beside the configuration."
+                )
+            if (beside := original.parent / name).is_file():
+                files[f"{_CHECKSTYLE}/{name}"] = read_input(beside, "Checkstyle file", MAX_BYTES)
+        # As text, since a Path would be written with backslashes on Windows.
+        rubric = rubric.model_copy(
+            update={"style": rubric.style.model_copy(update={"checkstyle": PurePosixPath(copy)})}
+        )
+    return files | {FILE_NAME: (_HEADING + dump_rubric(rubric)).encode()}
+
+
+@contextmanager
+def found_rubric(chosen: str | None, path: Path) -> Iterator[tuple[Rubric, str]]:
+    """The rubric to check `path` with, and where it came from, in words.
+
+    That is `chosen`; else the kit's, in or above `path` or in the working folder; else Uno's.
+    """
+    if chosen:
+        yield load_rubric(chosen), chosen
+        return
+    with TemporaryDirectory() as scratch:
+        if member := _unzip_rubric(path, Path(scratch)):
+            try:
+                rubric = load_rubric(Path(scratch, FILE_NAME))
+            except InputError as error:
+                raise InputError(str(error).replace(scratch, str(path))) from error
+            yield rubric, f"{member} in {path.name}"
+        elif file := nearest_rubric(path):
+            yield load_rubric(file), str(file)
+        else:
+            yield load_rubric(DEFAULT), f"{DEFAULT} (built in; no {FILE_NAME} was found)"
+
+
+def nearest_rubric(path: Path) -> Path | None:
+    with suppress(OSError, RuntimeError):
+        start, here = path.resolve(), Path.cwd()
+        # Unzipping a kit wraps it in another folder.
+        inside = list(start.glob(f"*/{FILE_NAME}")) if start.is_dir() else []
+        candidates = [start / FILE_NAME, *(inside if len(inside) == 1 else ())]
+        candidates += [folder / FILE_NAME for folder in (*start.parents, here)]
+        for file in candidates:
+            if file.is_file():
+                return file.relative_to(here) if file.is_relative_to(here) else file
+    return None
+
+
+def _unzip_rubric(path: Path, folder: Path) -> str | None:
+    """Copy a zip's rubric into `folder`, and return its name. A bad zip is left to intake."""
+    if path.suffix.lower() != ".zip":
+        return None
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = {name.replace("\\", "/"): name for name in archive.namelist()}
+            rubrics = [name for name in members if name.rpartition("/")[2] == FILE_NAME]
+            if not rubrics:
+                return None
+            rubric = min(rubrics, key=len)
+            home = rubric.removesuffix(FILE_NAME)
+            styles = [name for name in members if name.startswith(f"{home}{_CHECKSTYLE}/")]
+            for name in [rubric, *styles[:_MOST_CHECKSTYLE_FILES]]:
+                if not name.endswith("/"):
+                    parts = map(safe_name, name.removeprefix(home).split("/"))
+                    with archive.open(members[name]) as stream:
+                        write_atomically(folder.joinpath(*parts), stream.read(MAX_BYTES))
+            return rubric
+    except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
+        return None
