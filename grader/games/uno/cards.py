@@ -18,6 +18,7 @@ NAME = tuple(
 
 # Why a card fits. A card that matches in both ways counts as a color match.
 NO_FIT, BY_COLOR, BY_NUMBER, BY_ACTION, AS_WILD, AS_WILD_DRAW_FOUR = range(6)
+FITS = range(BY_COLOR, AS_WILD_DRAW_FOUR + 1)
 
 
 @cache

@@ -4,7 +4,7 @@ The director is the dealer and every opponent at once. It only ever chooses amon
 has seen and among legal moves, so each game is one that an honest deck could have produced.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from random import Random
@@ -15,6 +15,7 @@ from grader.games.uno.cards import (
     COLOR,
     DECK,
     DRAW_TWO,
+    FITS,
     RANK,
     REVERSE,
     SKIP,
@@ -41,12 +42,23 @@ NUMBERS = of_rank(*range(10))
 ACTIONS = of_rank(SKIP, REVERSE, DRAW_TWO)
 WILDS = of_rank(WILD, WILD_DRAW_FOUR)
 PENALTIES = of_rank(DRAW_TWO, WILD_DRAW_FOUR)
+STEPS = {REVERSE: -1, SKIP: 2, DRAW_TWO: 2, WILD_DRAW_FOUR: 2}
+"""How far the turn moves after each rank that does not simply pass it on."""
+_BY_COLOR = [of_color(color) for color in range(5)]
+_COLOR_OF = COLOR.ljust(256, b"\0")
 
 
 @cache
 def playable(top_rank: int, color: int) -> Cards:
     fits = fit_table(top_rank, color)
     return frozenset(card for card in DECK if fits[card])
+
+
+@cache
+def fitting(top_rank: int, color: int, fit: int) -> Cards:
+    """The cards that fit in one way."""
+    fits = fit_table(top_rank, color)
+    return frozenset(card for card in DECK if fits[card] == fit)
 
 
 @cache
@@ -65,13 +77,18 @@ class Script:
     """How often a draw follows the two settings above."""
     grow_player_to: int = 0
     """Until the player first holds this many, it is kept from playing."""
+    standstill: bool = False
+    """Until then so is everyone else, and afterwards its surprises come only in penalties."""
     player_floor: int = 0
-    """The same, whenever the player is down to this many."""
+    """It is also kept from playing whenever it is down to this many."""
     opponent_floor: int = 0
     """Opponents down to this many draw cards that they cannot play."""
     opponents_race: bool = False
     """Above the floor they draw playable cards, and so hover near their last."""
     player_races: bool = False
+    surprises: float = 0
+    """Once the player has grown, how often it draws a card that fits in a way picked at random.
+    That favors the rare ways."""
     first_color: int | None = None
     """The first color that an opponent calls."""
 
@@ -86,6 +103,7 @@ class Director(Dealer):
         self._hands: list[list[int]] = [[] for _ in range(seats)]
         self._opening: list[int] = []
         self._dealt = False
+        self._steers = script != Script()
 
     def take(self, wanted: Cards, count: int = 1) -> list[int]:
         """Set aside up to `count` of the wanted cards."""
@@ -115,7 +133,7 @@ class Director(Dealer):
 
     def before_draw(self, table: UnoTable, seat: int) -> None:
         pile, start = table.pile, table.drawn
-        for wanted in self._wishes(table, seat):
+        for wanted in self._wishes(table, seat) if self._steers else ():
             for place in range(start, len(pile)):
                 if pile[place] in wanted:
                     pile[start], pile[place] = pile[place], pile[start]
@@ -123,48 +141,73 @@ class Director(Dealer):
 
     def __call__(self, any_table: Table) -> int:
         """An opponent's move."""
-        table, script, random = cast(UnoTable, any_table), self._script, self.rng.random
+        table = cast(UnoTable, any_table)
         if table.picking:
             return self._call_color(table)
         legal = table.legal()
         if len(legal) < 2:
             return legal[0] if legal else DRAW
         hand = table.hands[table.turn]
-        if self._holding_back(table):
+        if self._steers:
+            legal = [place for place in legal if self._blocks(table, hand[place])] or legal
             legal = [
-                i for i in legal if self._blocks(table, RANK[hand[i]], COLOR[hand[i]])
+                place for place in legal if hand[place] in self._script.opponents_like
             ] or legal
-        legal = [place for place in legal if hand[place] in script.opponents_like] or legal
-        return legal[int(random() * len(legal))]
+        return legal[int(self.rng.random() * len(legal))]
 
     def _call_color(self, table: UnoTable) -> int:
         color, self._script.first_color = self._script.first_color, None
         if color is not None:
             return color
-        colors = range(4)
-        blocking = [c for c in colors if self._holding_back(table) and self._blocks(table, WILD, c)]
-        return self.rng.choice(blocking or colors)
+        seat = self._after(table, RANK[table.top])
+        hand = table.hands[seat] if self._held_back(table, seat) else b""
+        missing = [color for color in range(4) if color not in hand.translate(_COLOR_OF)]
+        return self.rng.choice(missing or range(4))
 
-    def _holding_back(self, table: UnoTable) -> bool:
-        script, held = self._script, len(table.hands[self.seat])
+    def _held_back(self, table: UnoTable, seat: int) -> bool:
+        """Whether a seat is being kept from playing."""
+        script, held = self._script, len(table.hands[seat])
+        if seat != self.seat:
+            return held <= script.opponent_floor or (
+                script.standstill and script.grow_player_to > 0
+            )
         if held >= script.grow_player_to:
             script.grow_player_to = 0
         return held < script.grow_player_to or held <= script.player_floor
 
-    def _blocks(self, table: UnoTable, rank: int, color: int) -> bool:
-        return playable(rank, color).isdisjoint(table.hands[self.seat])
+    def _after(self, table: UnoTable, rank: int) -> int:
+        """Who moves next if a card of this rank is played now."""
+        steps = 2 if table.seats == 2 and rank == REVERSE else STEPS.get(rank, 1)
+        return (table.turn + steps * table.direction) % table.seats
 
-    def _wishes(self, table: UnoTable, seat: int) -> list[Cards]:
+    def _blocks(self, table: UnoTable, card: int) -> bool:
+        """Whether playing `card` leaves the next seat stuck, if it should be."""
+        seat = self._after(table, RANK[card])
+        if RANK[card] >= WILD or not self._held_back(table, seat):
+            return True
+        return playable(RANK[card], COLOR[card]).isdisjoint(table.hands[seat])
+
+    def _wishes(self, table: UnoTable, seat: int) -> Iterator[Cards]:
         """What the next card should be, best first."""
-        script, position = self._script, (RANK[table.top], table.color)
-        liked = script.player_draws if seat == self.seat else script.opponents_like
-        if self.rng.random() >= script.bias:
+        script, position, random = self._script, (RANK[table.top], table.color), self.rng.random
+        is_player, held_back = seat == self.seat, self._held_back(table, seat)
+        liked = script.player_draws if is_player else script.opponents_like
+        if random() >= script.bias:
             liked = ANY
-        if seat == self.seat:
-            stuck, races = self._holding_back(table), script.player_races
-        else:
-            stuck, races = len(table.hands[seat]) <= script.opponent_floor, script.opponents_race
-        if not stuck and not races:
-            return [liked]
-        kind = unplayable(*position) if stuck else playable(*position)
-        return [kind] if liked is ANY else [kind & liked, kind]
+        may_surprise = is_player and not script.grow_player_to
+        may_surprise &= seat != table.turn or not script.standstill
+        if may_surprise and random() < script.surprises:
+            yield fitting(*position, self.rng.choice(FITS))
+        if held_back:
+            # Best is more of a color that it has already, which is easy to keep off the table.
+            stuck = unplayable(*position) - PENALTIES
+            yield stuck & _BY_COLOR[COLOR[table.hands[seat][0]]]
+            yield stuck
+            yield unplayable(*position)
+        elif script.player_races if is_player else script.opponents_race:
+            fits = playable(*position)
+            if not is_player and script.player_floor:
+                fits = frozenset(card for card in fits if self._blocks(table, card))
+            yield fits & liked
+            yield fits
+        yield liked

@@ -11,15 +11,25 @@ from grader.games.uno.cards import (
     AS_WILD,
     AS_WILD_DRAW_FOUR,
     BY_COLOR,
+    FITS,
     RANK,
     SKIP,
     WILD,
     WILD_DRAW_FOUR,
 )
-from grader.games.uno.director import ANY, NUMBERS, WILDS, Cards, of_rank, playable, unplayable
+from grader.games.uno.director import (
+    ANY,
+    NUMBERS,
+    WILDS,
+    Cards,
+    fitting,
+    of_rank,
+    playable,
+    unplayable,
+)
 from grader.games.uno.interface import PLAYER
 from grader.games.uno.rules import UnoRules
-from grader.games.uno.scenes import COPIES, FACES, FITS, TOPS, Scenes, Seating, Top, fitting
+from grader.games.uno.scenes import COPIES, FACES, TOPS, Scenes, Seating, Top
 from grader.games.uno.table import HAND_SIZE
 from grader.results import Part
 
@@ -27,7 +37,7 @@ ORDINARY = "ordinary_games"
 Recipe = Callable[[Scenes], Scene]
 
 # Games of each kind at an effort of 1, and how many of them one player object plays.
-_GAMES = {"flavored": (300, 10), "endgame": (300, 10), "big_hand": (30, 2), "long_game": (16, 2)}
+_GAMES = {"flavored": (300, 10), "endgame": (300, 10), "big_hand": (70, 2), "long_game": (24, 1)}
 _ORDINARY_GAMES = 300
 _BLOCK = 10
 _SWEEP_BLOCK = 30
@@ -51,6 +61,10 @@ def plan(seating: Seating, sizes: Sequence[int], seed: int, effort: float) -> li
     first_decisions = [trials(_first_decisions(rng, kind), 1) for kind in _TOP_KINDS]
     ordinary = trials([Scenes.ordinary] * round(_ORDINARY_GAMES * effort), _BLOCK, ORDINARY)
     rest = ordinary[1:] + trials(_sweep(rng), _SWEEP_BLOCK)
+    openings = [(of_rank(WILD), ANY), (of_rank(WILD), ANY), (of_rank(WILD_DRAW_FOUR), ANY)]
+    openings.append((NUMBERS, WILDS))
+    at_each_size = [_opening(card, hand, 16, seats) for card, hand in openings for seats in sizes]
+    rest += trials(at_each_size, 3)
     for kind, (games, length) in _GAMES.items():
         rest += trials([methodcaller(kind)] * max(1, round(games * effort)), length)
     rest += [trial for group in first_decisions[1:] for trial in group]
@@ -91,8 +105,8 @@ def _position(top: Top, held: Sequence[Cards], decisions: int = 1) -> Recipe:
     return lambda scenes: scenes.position(top, held, decisions)
 
 
-def _opening(card: Cards, hand: Cards) -> Recipe:
-    return lambda scenes: scenes.opening(card, hand, 3)
+def _opening(card: Cards, hand: Cards, decisions: int = 3, seats: int | None = None) -> Recipe:
+    return lambda scenes: scenes.opening(card, hand, decisions, seats)
 
 
 def _first_decisions(rng: Random, tops: Sequence[Top]) -> list[Recipe]:
@@ -102,7 +116,7 @@ def _first_decisions(rng: Random, tops: Sequence[Top]) -> list[Recipe]:
     recipes = []
     for mix in mixes:
         top = rng.choice(tops)
-        recipes.append(_position(top, [fitting(top, fit) for fit in mix]))
+        recipes.append(_position(top, [fitting(RANK[top[0]], top[1], fit) for fit in mix]))
     openings = [(of_rank(WILD), ANY), (NUMBERS, WILDS), (of_rank(WILD), WILDS)]
     openings.append((of_rank(WILD_DRAW_FOUR), ANY))
     return recipes + [_opening(card, hand) for card, hand in openings]
@@ -121,7 +135,7 @@ def _sweep(rng: Random) -> list[Recipe]:
         recipes += [
             _position(top, misfits[at : at + HAND_SIZE]) for at in range(0, len(misfits), HAND_SIZE)
         ]
-        blockers = [fitting(top, fit) for fit in FITS] + [COPIES[top[0]]]
+        blockers = [fitting(*position, fit) for fit in FITS] + [COPIES[top[0]]]
         recipes += [_position(top, [of_rank(WILD_DRAW_FOUR), cards]) for cards in blockers if cards]
     rng.shuffle(recipes)
     return recipes

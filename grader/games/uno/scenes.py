@@ -5,11 +5,6 @@ from random import Random
 
 from grader.games.base import Scene
 from grader.games.uno.cards import (
-    AS_WILD,
-    AS_WILD_DRAW_FOUR,
-    BY_ACTION,
-    BY_COLOR,
-    BY_NUMBER,
     COLOR,
     DECK,
     DRAW_TWO,
@@ -19,7 +14,6 @@ from grader.games.uno.cards import (
     SKIP,
     WILD,
     WILD_DRAW_FOUR,
-    fit_table,
 )
 from grader.games.uno.dealers import Dealer
 from grader.games.uno.director import (
@@ -27,6 +21,7 @@ from grader.games.uno.director import (
     ANY,
     NUMBERS,
     PENALTIES,
+    STEPS,
     WILDS,
     Cards,
     Director,
@@ -47,7 +42,6 @@ FACES = list({name: card for card, name in enumerate(NAME)}.values())
 TOPS: list[Top] = [
     (card, color) for card in FACES for color in range(4) if COLOR[card] in (color, 4)
 ]
-FITS = (BY_COLOR, BY_NUMBER, BY_ACTION, AS_WILD, AS_WILD_DRAW_FOUR)
 COPIES = {card: frozenset(c for c in DECK if NAME[c] == NAME[card]) for card in FACES}
 _FLAVORS: list[Cards] = [
     *[WILDS, of_rank(WILD_DRAW_FOUR), ACTIONS, ANY] * 4,
@@ -57,12 +51,6 @@ _FLAVORS: list[Cards] = [
     *[of_color(color) & kind for color in range(4) for kind in (NUMBERS, ACTIONS)],
     of_rank(0) | of_rank(WILD_DRAW_FOUR),
 ]
-
-
-def fitting(top: Top, fit: int) -> Cards:
-    """The cards that fit `top` in one way."""
-    fits = fit_table(RANK[top[0]], top[1])
-    return frozenset(card for card in DECK if fits[card] == fit)
 
 
 class Scenes:
@@ -94,17 +82,16 @@ class Scenes:
         director.fill(director.seat, unplayable(rank, color))
         if led:
             # An opponent plays it as the only card that it can, so that the turn falls to us.
-            steps = {REVERSE: -1, SKIP: 2, DRAW_TWO: 2, WILD_DRAW_FOUR: 2}.get(rank, 1)
-            first = (director.seat - (steps if roomy else 1)) % seats
+            first = (director.seat - (STEPS.get(rank, 1) if roomy else 1)) % seats
             director.give(first, turned_up)
             turned_up = director.take(NUMBERS & of_color(color))
             director.fill(first, unplayable(RANK[turned_up[0]], color))
         director.open_with(turned_up)
         return self._scene(director, first, decisions)
 
-    def opening(self, card: Cards, hand: Cards, decisions: int | None) -> Scene:
+    def opening(self, card: Cards, hand: Cards, decisions: int, seats: int | None = None) -> Scene:
         """The player moves first on one of `card`, holding as many of `hand` as there are."""
-        director = self._director(self._size(), Script())
+        director = self._director(seats or self._size(), Script())
         director.open_with(director.take(card))
         director.fill(director.seat, hand)
         return self._scene(director, director.seat, decisions)
@@ -137,32 +124,39 @@ class Scenes:
         return self._scene(director, rng.randrange(director.seats), 30)
 
     def big_hand(self) -> Scene:
-        """The player is stuck, or punished, until it holds up to half the deck."""
+        """The player is stuck until it holds up to half the deck, and is then kept near that size
+        while an opponent's penalties bring it cards of every kind."""
         rng = self._rng
-        script = self._flavored_script()
-        script.grow_player_to, script.player_races = rng.randint(15, 55), False
-        punished = rng.random() < 0.5
-        script.opponents_race = punished or rng.random() < 0.5
-        script.opponent_floor = 2 if script.opponents_race else rng.choice((2, 40))
+        standstill = rng.random() < 0.6
+        size = rng.randint(19, 29) if standstill else rng.choice((14, 24, 32, 40, 50, 60))
+        script = Script(
+            opponents_like=PENALTIES,
+            bias=1 if standstill else rng.random(),
+            standstill=standstill,
+            grow_player_to=size,
+            player_floor=size + 6,
+            opponent_floor=4,
+            opponents_race=True,
+            surprises=0.5,
+        )
         director = self._director(self._sizes[0], script)
         (card,) = director.take(NUMBERS)
         director.open_with([card])
-        stuck = unplayable(RANK[card], COLOR[card])
-        director.fill(director.seat, stuck - ACTIONS)
-        if punished:
-            script.opponents_like, script.bias = PENALTIES, 1
+        stuck = unplayable(RANK[card], COLOR[card]) - PENALTIES
         for seat in range(director.seats):
-            director.give(seat, director.take(PENALTIES, 6 * punished * (seat != director.seat)))
             director.fill(seat, stuck)
-        return self._scene(director, rng.randrange(director.seats), 140)
+        return self._scene(
+            director, rng.randrange(director.seats), 2 * size + (4 if standstill else 60)
+        )
 
     def long_game(self) -> Scene:
         """Nobody is let out, so the pile is reshuffled again and again, or runs dry."""
         rng = self._rng
-        floor = rng.choice((3, 3, 40))
-        script = Script(player_floor=3, opponent_floor=floor)
-        director = self._director(rng.choice(self._sizes), script)
-        return self._scene(director, rng.randrange(director.seats), 900 // director.seats)
+        seats = rng.choice((self._sizes[0], self._size()))
+        floor = rng.choice((5, 5, 108 // seats))
+        script = Script(player_floor=7, opponent_floor=floor, opponents_race=True)
+        director = self._director(seats, script)
+        return self._scene(director, rng.randrange(seats), 1000 // seats)
 
     def _flavored_script(self) -> Script:
         rng = self._rng
@@ -172,6 +166,7 @@ class Scenes:
             bias=rng.choice((0.5, 1)),
             opponents_race=rng.random() < 0.4,
             player_races=rng.random() < 0.3,
+            surprises=rng.choice((0, 0, 0.5)),
         )
 
     def _flavor(self) -> Cards:
