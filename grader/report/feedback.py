@@ -1,16 +1,14 @@
 """One private feedback file for each student, and the list that a mail merge needs."""
 
-import csv
-import io
 from collections.abc import Iterable
 from pathlib import Path
 
 from grader.files import safe_name, write_atomically
 from grader.report.gradebook_people import Member
 from grader.report.gradebook_sheet import Sheet
+from grader.report.grades_csv import write_csv
 from grader.report.pages import team_page
 from grader.results import Run, Student, Team
-from grader.tables import as_text
 
 RECIPIENTS = "recipients.csv"
 
@@ -30,10 +28,7 @@ def write_feedback(run: Run, members: Iterable[Member], sheet: Sheet, folder: Pa
             pages[team.name] = team_page(run, team)
         write_atomically(folder / name, pages[team.name])
         rows.append([student.name, student.email, student.username, team.name, name])
-    stream = io.StringIO()
-    csv.writer(stream).writerows([as_text(cell) for cell in row] for row in rows)
-    text = stream.getvalue()
-    write_atomically(folder / RECIPIENTS, text if text.isascii() else "\ufeff" + text)
+    write_csv(folder / RECIPIENTS, rows)
     return len(taken)
 
 

@@ -16,7 +16,7 @@ _PERSON = ("name", "username", "id", "email")
 def write_grades(run: Run, folder: Path) -> None:
     """A team whose members are unknown gets one row. A mark not given is blank."""
     categories = list(dict.fromkeys(key for team in run.teams for key in team.categories))
-    totals = ["score", "possible", "extra_credit", *map(as_text, categories), "adjustments"]
+    totals = ["score", "possible", "extra_credit", *categories, "adjustments"]
     rows = [["team", *_PERSON, "status", *totals, "to_review", "comment"]]
     for team in run.teams:
         marks = _marks(team, categories)
@@ -24,15 +24,20 @@ def write_grades(run: Run, folder: Path) -> None:
     for missing in run.missing:
         blanks = ["missing", *[""] * (len(totals) + 2)]
         rows += [[*_who(missing.name, m), *blanks] for m in missing.members or [Student()]]
+    write_csv(folder / FILE_NAME, rows)
+
+
+def write_csv(path: Path, rows: list[list[str]]) -> None:
+    """Save a table of our own, in which no cell can run as a formula."""
     stream = io.StringIO()
-    csv.writer(stream).writerows(rows)
+    csv.writer(stream).writerows(map(as_text, row) for row in rows)
     text = stream.getvalue()
     # Excel needs the mark to read accents; scripts are happier without it.
-    write_atomically(folder / FILE_NAME, text if text.isascii() else "\ufeff" + text)
+    write_atomically(path, text if text.isascii() else "\ufeff" + text)
 
 
 def _who(team: str, student: Student) -> list[str]:
-    return [as_text(team), *(as_text(getattr(student, field)) for field in _PERSON)]
+    return [team, *(getattr(student, field) for field in _PERSON)]
 
 
 def _marks(team: Team, categories: list[str]) -> list[str]:
@@ -51,6 +56,6 @@ def _marks(team: Team, categories: list[str]) -> list[str]:
         points(team.extra_credit if graded else None),
         *(points(earned.get(key)) for key in categories),
         points(sum(adjustment.points for adjustment in team.adjustments) if graded else None),
-        as_text("; ".join(review)),
-        as_text(team.override.comment if team.override else ""),
+        "; ".join(review),
+        team.override.comment if team.override else "",
     ]

@@ -15,9 +15,10 @@ from grader.checks.similarity.tokens import Sources, Token, tokenize
 from grader.results import Match, SimilarPair
 from grader.rubric.similarity import SimilaritySettings
 
-RUN_LENGTH = 5
-"""Tokens in a fingerprint: about a line, so that lines put in between spoil few."""
-SAME_FAMILY = 0.5
+RUN_LENGTH = {"java": 5, "python": 6}
+"""Tokens in a fingerprint: about a line, so that lines put in between spoil few. Python needs more,
+because one ordinary comparison, `card.kind == Kind.WILD`, is already five."""
+SAME_FAMILY = 0.45
 """Programs that share this much count as one when rarity is judged."""
 LEAST_EVIDENCE = 80
 """A program with fewer fingerprints of its own scores less, in proportion."""
@@ -37,10 +38,11 @@ class _Program:
     def __init__(self, name: str, sources: Sources, in_class: bool = False) -> None:
         self.name, self.sources, self.in_class = name, sources, in_class
         self.tokens = tokenize(sources)
+        self.span = RUN_LENGTH[sources.language]
         words = [token.text for token in self.tokens]
         self.runs: list[Fingerprint] = [
-            " ".join(words[start : start + RUN_LENGTH])
-            for start in range(len(words) - RUN_LENGTH + 1)
+            " ".join(words[start : start + self.span])
+            for start in range(len(words) - self.span + 1)
         ]
         self.own = set(self.runs)
 
@@ -176,8 +178,8 @@ def _matches(a: _Program, b: _Program) -> list[Match]:
         candidates = places.get(a.runs[start], [])[:_PLACES_TRIED]
         length, other = max(((reach(start, o), -o) for o in candidates), default=(0, 0))
         if length:
-            stretches.append((length + RUN_LENGTH - 1, start, -other))
-        start += length + RUN_LENGTH - 1 if length else 1
+            stretches.append((length + a.span - 1, start, -other))
+        start += length + a.span - 1 if length else 1
     stretches = [stretch for stretch in stretches if stretch[0] >= SHORTEST_SHOWN] or stretches
     longest = sorted(heapq.nlargest(MAX_MATCHES, stretches), key=lambda stretch: stretch[1])
     return [

@@ -88,7 +88,7 @@ def tokenize(sources: Sources) -> list[Token]:
 def _scan(language: Language, path: str, text: str) -> Iterator[Token]:
     text = text[:MAX_CHARACTERS]
     # A comment that is never closed would be searched to the end, once for each opening.
-    closed = text.rfind("*/") + 1
+    closed = text.rfind("*/") + 2 if "*/" in text else 0
     text = text[:closed] + text[closed:].replace("/*", "  ") if language == "java" else text
     line = 1
     for found in _SCANNERS[language].finditer(text):
