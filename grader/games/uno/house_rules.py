@@ -1,5 +1,7 @@
 """The named sets of rule options, as changes to the course's."""
 
+from collections.abc import Mapping
+
 from grader.games.base import RuleSet
 
 NIFTY = RuleSet(
@@ -21,4 +23,4 @@ SIMPLE = RuleSet(
     },
     players=("random", "priority", "smart"),
 )
-RULE_SETS = {"nifty": NIFTY, "simple": SIMPLE}
+RULE_SETS: Mapping[str, RuleSet] = {"nifty": NIFTY, "simple": SIMPLE}

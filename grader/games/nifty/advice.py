@@ -1,0 +1,123 @@
+"""Explains a Nifty Uno fault. The cause often lies in the `GameState`, so that is looked at too."""
+
+from collections.abc import Callable, Sequence
+
+from grader.games.base import Advice
+from grader.games.nifty.interface import CALL_COLOR, PLAY
+from grader.games.nifty.table import GameState
+from grader.games.uno.advice import RULES
+from grader.games.uno.evidence import Evidence, is_number, is_wild, played
+from grader.results import Fault
+from grader.text import count
+
+_FEW_CARDS = 3
+_CONDITIONS: dict[str, Callable[[GameState], bool]] = {
+    "the next player has one card": lambda state: state.cards_held[0] == 1,
+    "the next player has few cards": lambda state: state.cards_held[0] <= _FEW_CARDS,
+    "an opponent has one card": lambda state: 1 in state.cards_held[:-1],
+    "an opponent has few cards": lambda state: min(state.cards_held[:-1]) <= _FEW_CARDS,
+    "no card has been played": lambda state: not state.played,
+    "many cards have been played": lambda state: len(state.played) >= 20,
+    "every score is 0": lambda state: not any(state.scores),
+    "the next player has called a color": lambda state: bool(state.called_colors[0]),
+}
+_CAN_PLAY_ON = "`card.canPlayOn(upCard, calledColor)`"
+
+
+def advise(fault: Fault, samples: Sequence[Fault]) -> Advice | None:
+    if fault.code not in RULES or not fault.example or fault.example.call not in (PLAY, CALL_COLOR):
+        return None
+    seen = Evidence(fault, samples, "java")
+    if fault.example.call == CALL_COLOR:
+        hint = _color_call(seen)
+    else:
+        cause = _exception(seen) if fault.code == "exception" else _wrong_answer(seen)
+        hint = f"{cause} {_describe(GameState.of(fault.example))}"
+    return Advice(*RULES[fault.code], hint) if hint else None
+
+
+def _color_call(seen: Evidence) -> str:
+    fall_back = "Fall back on any real color, such as `Color.RED`."
+    if seen.usually(lambda example: not example.hand):
+        return f"`callColor` is called even after your last card, with an empty hand. {fall_back}"
+    if seen.usually(lambda example: all(map(is_wild, example.hand))):
+        return f"Your hand held no colored card, and a wild's color is `Color.NONE`. {fall_back}"
+    if seen.fault.code == "bad_color":
+        return (
+            "No path through `callColor` may return `Color.NONE` or null. Those are what you get "
+            f"from a wild's color, and from a player who has called none. {fall_back}"
+        )
+    return ""
+
+
+def _exception(seen: Evidence) -> str:
+    message = seen.fault.message
+    if "NullPointer" in message and seen.usually(
+        lambda example: None in GameState.of(example).called_colors
+    ):
+        cause = (
+            "Something on this line is null. If it is a color from "
+            "`getMostRecentColorCalledByUpcomingPlayers`, that player has not called one yet: "
+            "compare colors with `==`, and test for null before a `switch`."
+        )
+    elif "by zero" in message:
+        cause = (
+            "This line divides by zero. A score can be 0, and so can the number of played cards."
+        )
+    elif "IndexOutOfBounds" in message:
+        cause = (
+            "An index on this line is outside its list or array. `getPlayedCards` can hold from 0 "
+            f"to about 100 cards, and the state's arrays have {seen.shown.seats} entries."
+        )
+    else:
+        cause = "Read the message and the line where it was thrown."
+    return _condition(seen) + cause
+
+
+def _wrong_answer(seen: Evidence) -> str:
+    code = seen.fault.code
+    if code == "bad_index":
+        return _condition(seen) + "Return an index from 0 to `hand.size() - 1`, or -1 to draw."
+    if seen.plenty and seen.usually(lambda example: is_wild(example.top)):
+        return (
+            "This happens when the up card is a wild. Its own color is `Color.NONE`, and "
+            f"`calledColor` is the one to match. {_CAN_PLAY_ON} covers both cases."
+        )
+    if code == "drew_with_playable_card":
+        return _condition(seen) + (
+            f"Return -1 only when {_CAN_PLAY_ON} is false for every card. You may not hold a card "
+            "back, not even a Wild Draw Four."
+        )
+    if condition := _condition(seen):
+        return condition + f"Check {_CAN_PLAY_ON} in that branch of your code too."
+    if seen.plenty and seen.usually(
+        lambda example: not is_number(played(example)) and not is_number(example.top)
+    ):
+        return (
+            "Your player mixes up cards that have no number. `getNumber()` is -1 for them all, "
+            f"so they look like a match. Use {_CAN_PLAY_ON}."
+        )
+    return (
+        f"Check {_CAN_PLAY_ON} for the card that you return. The answer is an index into `hand` "
+        "as it was given, so do not sort or change that list first."
+    )
+
+
+def _condition(seen: Evidence) -> str:
+    """What the state has in common whenever the fault occurs, as a sentence."""
+    states = [GameState.of(example) for example in (seen.shown, *seen.examples)]
+    for condition, holds in _CONDITIONS.items():
+        if seen.plenty and all(map(holds, states)):
+            return f"This happened only when {condition}. "
+    return ""
+
+
+def _describe(state: GameState) -> str:
+    def listed(values: Sequence[object]) -> str:
+        return ", ".join("null" if value is None else str(value) for value in values)
+
+    return (
+        f"Here the state, from the next player round to you, had hands of "
+        f"{listed(state.cards_held)}; scores of {listed(state.scores)}; called colors "
+        f"{listed(state.called_colors)}; and {count(len(state.played), 'played card')}."
+    )
