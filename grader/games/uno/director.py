@@ -78,7 +78,7 @@ class Script:
     grow_player_to: int = 0
     """Until the player first holds this many, it is kept from playing."""
     standstill: bool = False
-    """Until then so is everyone else, and afterwards its surprises come only in penalties."""
+    """Until then so is everyone else. A surprise comes only in a penalty, and starts it over."""
     player_floor: int = 0
     """It is also kept from playing whenever it is down to this many."""
     opponent_floor: int = 0
@@ -175,6 +175,11 @@ class Director(Dealer):
             script.grow_player_to = 0
         return held < script.grow_player_to or held <= script.player_floor
 
+    def _could_get_away(self, table: UnoTable) -> bool:
+        """Whether the next seat is held back, and yet has a card to play."""
+        seat = self._after(table, 0)
+        return self._held_back(table, seat) and any(table.hands[seat].translate(table.fits))
+
     def _after(self, table: UnoTable, rank: int) -> int:
         """Who moves next if a card of this rank is played now."""
         steps = 2 if table.seats == 2 and rank == REVERSE else STEPS.get(rank, 1)
@@ -197,7 +202,14 @@ class Director(Dealer):
         may_surprise = is_player and not script.grow_player_to
         may_surprise &= seat != table.turn or not script.standstill
         if may_surprise and random() < script.surprises:
+            if script.standstill:
+                script.grow_player_to = len(table.hands[seat]) + 3
             yield fitting(*position, self.rng.choice(FITS))
+        if seat == table.turn and self._could_get_away(table):
+            # Drawing a card and playing it at once never brings a seat nearer to going out.
+            blockers = frozenset(card for card in playable(*position) if self._blocks(table, card))
+            yield blockers - WILDS
+            yield blockers
         if held_back:
             # Best is more of a color that it has already, which is easy to keep off the table.
             stuck = unplayable(*position) - PENALTIES

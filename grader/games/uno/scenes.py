@@ -135,9 +135,9 @@ class Scenes:
             standstill=standstill,
             grow_player_to=size,
             player_floor=size + 6,
-            opponent_floor=4,
+            opponent_floor=7,
             opponents_race=True,
-            surprises=0.5,
+            surprises=1 if standstill else 0.5,
         )
         director = self._director(self._sizes[0], script)
         (card,) = director.take(NUMBERS)
@@ -146,15 +146,15 @@ class Scenes:
         for seat in range(director.seats):
             director.fill(seat, stuck)
         return self._scene(
-            director, rng.randrange(director.seats), 2 * size + (4 if standstill else 60)
+            director, rng.randrange(director.seats), 2 * size + (0 if standstill else 60)
         )
 
     def long_game(self) -> Scene:
         """Nobody is let out, so the pile is reshuffled again and again, or runs dry."""
         rng = self._rng
         seats = rng.choice((self._sizes[0], self._size()))
-        floor = rng.choice((5, 5, 108 // seats))
-        script = Script(player_floor=7, opponent_floor=floor, opponents_race=True)
+        floor = rng.choice((8, 8, 108 // seats))
+        script = Script(player_floor=8, opponent_floor=floor, opponents_race=True)
         director = self._director(seats, script)
         return self._scene(director, rng.randrange(seats), 1000 // seats)
 

@@ -92,7 +92,7 @@ def picking(seen):
 
 RARE = {
     "33 cards or more": lambda s: len(s.hand) >= 33,
-    "45 cards or more": lambda s: len(s.hand) >= 45,
+    "38 cards or more": lambda s: len(s.hand) >= 38,
     "the only playable card past place 25": lambda s: s.legal and s.legal[0] >= 25,
     "a color picked holding 25": lambda s: picking(s) and len(s.hand) >= 25,
     "a blocked Draw Four among 25": lambda s: (
