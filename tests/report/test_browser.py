@@ -13,7 +13,7 @@ from grader.report.pages import write_pages
 from grader.report.public_names import PublicNames
 from grader.report.site import write_site
 from grader.rubric import load_rubric
-from tests.report.sample_run import run_of, sample_run, tournaments
+from tests.report.sample_run import run_of, sample_run, team, tournaments
 
 pytestmark = pytest.mark.browser
 
@@ -50,9 +50,10 @@ def page(context):
     assert problems == []
 
 
-def test_every_page_fits_a_phone_with_everything_unfolded(page, folder):
+def test_every_page_fits_a_phone_with_everything_unfolded(page, folder, tmp_path):
+    write_pages(run_of(team("SampleWithAVeryLongNameAndNoPlaceToBreakIt")), tmp_path)
     page.set_viewport_size(PHONE)
-    for path in folder.rglob("*.html"):
+    for path in [*folder.rglob("*.html"), *tmp_path.rglob("*.html")]:
         page.goto(path.as_uri())
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
         assert page.locator("h1").is_visible()
