@@ -80,21 +80,23 @@ def _compile(player: Player) -> Fault | None:
 
 
 def _fuzz(player: Player, game: Game, rubric: Rubric) -> Verdict:
-    def attempt(reading: str) -> tuple[Fuzzer, list[Part]]:
+    def attempt(reading: str) -> tuple[Fuzzer, list[Part], list[Fault]]:
         fuzzer = Fuzzer(player, reading, rubric.fuzzing.seed)
-        return fuzzer, game.examine(fuzzer, rubric.fuzzing.seed, rubric.fuzzing.effort)
+        found = game.examine(fuzzer, rubric.fuzzing.seed, rubric.fuzzing.effort)
+        parts = [each for each in found if isinstance(each, Part)]
+        return fuzzer, parts, [each for each in found if isinstance(each, Fault)]
 
     def merit(parts: Sequence[Part]) -> float:
         # Free of the rubric's weights, so that changing them never replays anything.
         return sum(part.share * credit(part, 0.7) for part in parts)
 
-    fuzzer, parts = attempt(game.readings[0])
+    fuzzer, parts, shortfalls = attempt(game.readings[0])
     notes = []
     for reading in game.readings[1:]:
         if fuzzer.mistakes:
-            other, other_parts = attempt(reading)
+            other, other_parts, other_shortfalls = attempt(reading)
             if merit(other_parts) > merit(parts):
-                fuzzer, parts = other, other_parts
+                fuzzer, parts, shortfalls = other, other_parts, other_shortfalls
                 notes = [f"The player does better under `calls: {reading}`, so that was used."]
     if fuzzer.stopped_early:
         notes.append(
@@ -106,9 +108,11 @@ def _fuzz(player: Player, game: Game, rubric: Rubric) -> Verdict:
         _describe(fuzzer, mistake, parts, shrunk=place < MOST_MISTAKES_SHRUNK)
         for place, mistake in enumerate(mistakes[:MOST_MISTAKES])
     ]
+    for fault in shortfalls:
+        explain(fault, [fault], game, player.program, player.sandbox.limits)
     return Verdict(
         parts=parts,
-        faults=faults + _missing_roles(player),
+        faults=faults + shortfalls + _missing_roles(player, shortfalls),
         reading=fuzzer.reading,
         games=fuzzer.games,
         decisions=fuzzer.decisions,
@@ -143,11 +147,13 @@ def _length(fault: Fault) -> tuple[bool, int]:
     return fault.games_before > 0, len(fault.record.moves)
 
 
-def _missing_roles(player: Player) -> list[Fault]:
+def _missing_roles(player: Player, shortfalls: Sequence[Fault]) -> list[Fault]:
+    """Those that the game has not already reported."""
+    covered = {*player.program.classes, *(fault.role for fault in shortfalls)}
     faults = [
         Fault(code="no_player", role=role.name, message=f"No class fills the role {role.name}.")
         for role in player.game.interface.roles
-        if role.name not in player.program.classes
+        if role.name not in covered
     ]
     for fault in faults:
         explain(fault, [fault], player.game, player.program, player.sandbox.limits)

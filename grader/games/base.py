@@ -246,8 +246,12 @@ class Game(ABC):
         """A reference bot for one seat. It uses only what a player in that seat may see."""
 
     @abstractmethod
-    def examine(self, examiner: Examiner, seed: int, effort: float) -> list[Part]:
-        """Fuzz a player. `effort` scales the number of games; 1 takes a second or two."""
+    def examine(self, examiner: Examiner, seed: int, effort: float) -> Sequence[Part | Fault]:
+        """Fuzz a player. `effort` scales the number of games; 1 takes a few seconds.
+
+        The examiner keeps the evidence of illegal moves. A part that legal play can fail, such as
+        following a strategy, needs a `Fault` of the game's own that names it in `parts`.
+        """
 
     @abstractmethod
     def restage(self, example: Example, hand: Sequence[str]) -> Table | None:
