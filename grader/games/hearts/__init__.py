@@ -1,0 +1,1 @@
+"""Hearts: the engine, the three reference robots, and the exam for students' robots."""

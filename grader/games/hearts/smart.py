@@ -1,0 +1,153 @@
+"""The smart robot. It counts cards, and plays the one with the lowest expected cost.
+
+A card's cost is what it may take in this trick, less the danger that leaves the hand with it. Costs
+are roughly in points. The weights were fitted to the driver's line-up; `docs/hearts.md` says how.
+"""
+
+from collections.abc import Sequence
+
+from grader.games.hearts.cards import (
+    ALL_CARDS,
+    ALL_HEARTS,
+    HEARTS,
+    OF_SUIT,
+    POINTS,
+    QUEEN,
+    QUEEN_OF_SPADES,
+    SPADES,
+    SUIT,
+    SUITS,
+    members,
+)
+from grader.games.hearts.engine import PASS_SIZE
+from grader.games.hearts.tricks import HAND_SIZE, SEATS
+from grader.games.hearts.view import View
+
+# The danger of holding cards.
+HIGH_CARD = (2.0, 2.0, 1.0, 3.0)  # An unguarded top card, by suit.
+HEIGHT_POWER = 1.5
+GUARD = 0.6  # What is left of a card's danger for each lower one held.
+QUEEN_HELD = (9.0, 8.0, 6.0, 4.5, 3.0, 2.0)  # By the number of other spades.
+ABOVE_QUEEN = (4.0, 3.0, 1.5, 0.8)  # The ace or king while she is out, by the spades below her.
+LENGTH = 0.8  # Not yet being able to discard on a suit.
+LENGTH_WITH_QUEEN = 1.5
+SHORTNESS = 0.5
+# What a trick may cost.
+DUCKERS = 0.5  # How often an opponent plays under the best card when it can.
+QUEEN_DISCARDED = 3.0
+QUEEN_DROPPED = 9.0
+HEART_DISCARDED = 0.5
+TAKING_THE_LEAD = 0.3
+LATE_LEAD = 1.0  # More, by the last trick.
+FLUSHING_THE_QUEEN = 0.5
+GIFT_TO_RIVAL = 0.3  # The worth of each point given to the opponent with the best score.
+GIFT_TO_OTHER = -0.1
+
+_ABOVE_QUEEN = OF_SUIT[SPADES] & -(QUEEN << 1)
+_SIZES = range(HAND_SIZE + 1)
+_HEIGHT = [[(lower / out) ** HEIGHT_POWER if out else 0 for lower in _SIZES] for out in _SIZES]
+_LENGTH = [1 - SHORTNESS**held for held in _SIZES]
+
+
+class SmartRobot:
+    def choose_pass(self, view: View) -> Sequence[int]:
+        hand, chosen = view.hand, []
+        for _ in range(PASS_SIZE):
+            chosen.append(_most_dangerous(hand, hand, ALL_CARDS ^ view.hand, 0))
+            hand ^= 1 << chosen[-1]
+        return chosen
+
+    def choose_card(self, view: View) -> int:
+        legal = view.legal
+        if not legal & (legal - 1):
+            return legal.bit_length() - 1
+        hand, trick = view.hand, view.trick
+        unseen = ALL_CARDS ^ view.played ^ hand
+        if not trick:
+            options = [s for s in SUITS if legal & OF_SUIT[s]]
+            return min([_cheapest(view, suit, hand, unseen) for suit in options])[1]
+        suit = SUIT[view.best]
+        if hand & OF_SUIT[suit]:
+            return _cheapest(view, suit, hand, unseen)[1]
+        return _most_dangerous(legal, hand, unseen, _gift(view))
+
+
+def _danger(suit: int, hand: int, unseen: int) -> float:
+    """What the hand's cards of one suit are likely to cost later."""
+    mine, theirs = hand & OF_SUIT[suit], unseen & OF_SUIT[suit]
+    if not mine or not theirs:
+        return 0
+    cards = members(mine)
+    heights, weight, danger = _HEIGHT[theirs.bit_count()], HIGH_CARD[suit], 0.0
+    for card in cards:
+        danger += weight * heights[(theirs & ((1 << card) - 1)).bit_count()]
+        weight *= GUARD
+    if suit != SPADES:
+        return danger + (LENGTH_WITH_QUEEN if hand & QUEEN else LENGTH) * _LENGTH[len(cards)]
+    if mine & QUEEN:
+        return danger + QUEEN_HELD[min(len(cards), len(QUEEN_HELD)) - 1]
+    if theirs & QUEEN and (high := (mine & _ABOVE_QUEEN).bit_count()):
+        return danger + high * ABOVE_QUEEN[min(len(cards) - high, len(ABOVE_QUEEN) - 1)]
+    return danger
+
+
+def _most_dangerous(among: int, hand: int, unseen: int, gift: float) -> int:
+    """The card to be rid of, given the worth of each point that goes with it."""
+    options = []
+    for suit in SUITS:
+        if cards := among & OF_SUIT[suit]:
+            before, top = _danger(suit, hand, unseen), cards.bit_length() - 1
+            for card in (top, QUEEN_OF_SPADES) if cards & QUEEN else (top,):
+                relief = before - _danger(suit, hand ^ 1 << card, unseen)
+                options.append((relief + gift * POINTS[card], card))
+    return max(options)[1]
+
+
+def _gift(view: View) -> float:
+    """The worth of giving a point to whoever is winning the trick."""
+    standing = [score + taken for score, taken in zip(view.scores, view.points, strict=True)]
+    rival = min(standing[seat] for seat in range(SEATS) if seat != view.seat)
+    return GIFT_TO_RIVAL if standing[view.taker] == rival else GIFT_TO_OTHER
+
+
+def _cheapest(view: View, suit: int, hand: int, unseen: int) -> tuple[float, int]:
+    """The best card of a suit to lead or to follow with, after its cost."""
+    trick, seat, lacks = view.trick, view.seat, view.lacks
+    mine, theirs = hand & OF_SUIT[suit], unseen & OF_SUIT[suit]
+    out, later = theirs.bit_count(), SEATS - 1 - len(trick)
+    may_hold = [not lacks[(seat + step) % SEATS] & mine for step in (1, 2, 3)]
+    followers = sum(may_hold[:later])
+    # The chance that one of them does not hold a given card of the suit.
+    absent = 1 - 1 / max(sum(may_hold), 1)
+    void = absent**out
+    discards = later - followers * (1 - void)
+
+    stake = TAKING_THE_LEAD + LATE_LEAD * (1 - hand.bit_count() / HAND_SIZE)
+    stake += sum([POINTS[card] for card in trick])
+    if suit == HEARTS:
+        stake += later - discards
+    if view.played.bit_count() >= SEATS:
+        stake += discards * HEART_DISCARDED * bool(unseen & ALL_HEARTS)
+    if unseen & QUEEN and suit != SPADES:
+        stake += discards * QUEEN_DISCARDED
+
+    best = view.best if trick else -1
+    before = _danger(suit, hand, unseen)
+    if not trick and theirs & QUEEN and not mine & _ABOVE_QUEEN:
+        before += FLUSHING_THE_QUEEN
+    options = []
+    cards = members(mine)
+    for place, card in enumerate(cards, 1):
+        if card < best and place < len(cards) and cards[place] < best and card != QUEEN_OF_SPADES:
+            continue  # A higher card loses just as surely.
+        cost = _danger(suit, hand ^ 1 << card, unseen) - before
+        if card > best:
+            lower = (theirs & ((1 << card) - 1)).bit_count()
+            forced = absent**lower * (1 - absent ** (out - lower))
+            by_chance = (1 - void) * (out - lower) / out if out else 0
+            holds = (1 - DUCKERS * forced - (1 - DUCKERS) * by_chance) ** followers
+            cost += holds * (stake + POINTS[card])
+            if card > QUEEN_OF_SPADES and theirs & QUEEN:
+                cost += QUEEN_DROPPED * followers * (1 - absent)
+        options.append((cost, card))
+    return min(options)

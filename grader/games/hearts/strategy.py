@@ -1,0 +1,115 @@
+"""Compares a PredictableRobot's plays with every accepted reading of the handout.
+
+"Highest" and "lowest" may go by points or by rank, and the suit order may come before or after
+rank. Each of the strategy's five rules may be read its own way, but the same way every time.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import permutations
+
+from grader.games.hearts.cards import DECK, OF_SUIT, POINTS, RANK, SUIT, members
+from grader.games.hearts.robots import cannot_win
+from grader.games.hearts.scenes import Choice
+from grader.games.hearts.tricks import SEATS
+
+LEAD, DUCK, DISCARD, OVERTAKE, TAKE = "lead", "duck", "discard", "overtake", "take"
+RULES = {
+    LEAD: "Leading: the lowest card",
+    DUCK: "Following suit: the highest card that cannot win",
+    DISCARD: "Unable to follow suit: the highest card",
+    OVERTAKE: "Every card would beat the best so far, and someone plays later: the lowest",
+    TAKE: "Every card would win, and it plays last: the highest",
+}
+OCCASIONS = {
+    LEAD: "leading",
+    DUCK: "able to lose the trick",
+    DISCARD: "discarding",
+    OVERTAKE: "forced above the best card",
+    TAKE: "playing last",
+}
+_WANTS_LOWEST = (LEAD, OVERTAKE)
+
+_KEYS = {"points": POINTS, "rank": RANK, "suit": SUIT}
+_ORDERS = [
+    order
+    for keys in (("points", "rank", "suit"), ("rank", "suit"))
+    for order in permutations(keys)
+    if "points" not in order or order.index("points") < order.index("rank")
+]
+# "Clubs, diamonds, spades, hearts" may be a preference, or a ranking from either end. These say
+# whether clubs come first for the highest card, and for the lowest. Never is not a reading.
+_SUIT_DIRECTIONS = ((True, True), (False, True), (True, False))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to pick a card under one rule."""
+
+    order: tuple[str, ...]
+    lowest: bool
+    clubs_first: bool
+
+    def pick(self, cards: int) -> int:
+        return min(members(cards), key=self._preference.__getitem__)
+
+    @cached_property
+    def _preference(self) -> list[list[int]]:
+        def sign(key: str) -> int:
+            return 1 if (self.clubs_first if key == "suit" else self.lowest) else -1
+
+        return [[sign(key) * _KEYS[key][card] for key in self.order] for card in DECK]
+
+    def __str__(self) -> str:
+        suit = f"suit ({'clubs' if self.clubs_first else 'hearts'} first)"
+        keys = ", then ".join(suit if key == "suit" else key for key in self.order)
+        return f"{'lowest' if self.lowest else 'highest'} by {keys}"
+
+
+@dataclass
+class Agreement:
+    """How the robot's choices under one rule compare with the reading that fits them best."""
+
+    reading: Reading
+    tried: int
+    departures: list[tuple[int, int]]
+    """The place of each among the choices, and the card that the reading picks."""
+
+
+def rule_for(choice: Choice) -> tuple[str, int]:
+    """The rule that decides a play, and the cards that it picks among."""
+    if not choice.trick:
+        return LEAD, choice.legal
+    if not choice.legal & OF_SUIT[SUIT[choice.best]]:
+        return DISCARD, choice.legal
+    if losers := cannot_win(choice.legal, choice.best):
+        return DUCK, losers
+    return TAKE if len(choice.trick) == SEATS - 1 else OVERTAKE, choice.legal
+
+
+def compare(choices: Sequence[Choice]) -> dict[str, Agreement]:
+    """By rule. Passes, and plays that the rules of the game force, are left out."""
+    cases: dict[str, list[tuple[int, int, int]]] = {rule: [] for rule in RULES}
+    for place, choice in enumerate(choices):
+        if choice.trick is not None and choice.legal.bit_count() > 1:
+            rule, cards = rule_for(choice)
+            cases[rule].append((place, cards, choice.chosen))
+
+    def fits(rule: str, clubs_first: bool) -> Iterator[Agreement]:
+        for order in _ORDERS:
+            reading = Reading(order, rule in _WANTS_LOWEST, clubs_first)
+            picks = ((place, reading.pick(cards), chosen) for place, cards, chosen in cases[rule])
+            departures = [(place, pick) for place, pick, chosen in picks if chosen != 1 << pick]
+            yield Agreement(reading, len(cases[rule]), departures)
+
+    best = {
+        (rule, clubs_first): min(fits(rule, clubs_first), key=lambda fit: len(fit.departures))
+        for rule in RULES
+        for clubs_first in (True, False)
+    }
+    wholes = [
+        {rule: best[rule, direction[rule in _WANTS_LOWEST]] for rule in RULES}
+        for direction in _SUIT_DIRECTIONS
+    ]
+    return min(wholes, key=lambda whole: sum(len(fit.departures) for fit in whole.values()))

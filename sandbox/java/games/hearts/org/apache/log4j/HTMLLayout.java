@@ -1,0 +1,5 @@
+package org.apache.log4j;
+
+/** Formats nothing. */
+public class HTMLLayout extends Layout {
+}
