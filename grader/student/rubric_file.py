@@ -36,11 +36,12 @@ def portable_rubric(rubric: Rubric) -> dict[str, bytes]:
                 )
             if (beside := original.parent / name).is_file():
                 files[f"{_CHECKSTYLE}/{name}"] = read_input(beside, "Checkstyle file", MAX_BYTES)
-        # As text, since a Path would be written with backslashes on Windows.
         rubric = rubric.model_copy(
-            update={"style": rubric.style.model_copy(update={"checkstyle": PurePosixPath(copy)})}
+            update={"style": rubric.style.model_copy(update={"checkstyle": Path(copy)})}
         )
-    return files | {FILE_NAME: (_HEADING + dump_rubric(rubric)).encode()}
+    # Windows writes the path with a backslash, which no other system would follow.
+    text = dump_rubric(rubric).replace(f": {_CHECKSTYLE}\\", f": {_CHECKSTYLE}/")
+    return files | {FILE_NAME: (_HEADING + text).encode()}
 
 
 @contextmanager

@@ -33,7 +33,7 @@ _HINTS: dict[str, Callable[[Evidence], str | None]] = {
 
 
 def advise(fault: Fault, samples: Sequence[Fault], language: Language) -> Advice | None:
-    if fault.code not in RULES:
+    if fault.code not in RULES or (fault.code == "exception" and not fault.example):
         return None
     hint = _HINTS[fault.code](Evidence(fault, samples, language)) if fault.example else ""
     return None if hint is None else Advice(*RULES[fault.code], hint)

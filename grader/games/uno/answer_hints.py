@@ -10,23 +10,22 @@ from grader.games.uno.cards import (
 )
 from grader.games.uno.evidence import (
     Evidence,
+    awkward_pick,
     color_from_top,
     is_number,
     is_wild,
     legal_fits,
-    no_colored_cards,
-    opening_wild,
     played,
     rank,
     situation,
     stale_state,
 )
-from grader.results import Example
 
 _COPY = (
     "The answer is an index into `hand` itself. If you sort or filter a copy, a card's place in "
     "the copy is not its place in `hand`: look it up with `{}`."
 )
+_LAST_RESORT = "Look through the whole hand for any other playable card before you choose it."
 _OVERLOOKED = {
     BY_COLOR: "A card of the current color is playable, whatever its number or action.",
     BY_NUMBER: "A number card is playable on the same number, in any color.",
@@ -78,6 +77,8 @@ def mismatch(seen: Evidence) -> str:
 
 
 def early_draw_four(seen: Evidence) -> str:
+    if seen.always(lambda example: example.answer == 0):
+        return f"Each time it was the first card in the hand, at index 0. {_LAST_RESORT}"
     if hint := _wrong_index(seen) or _skipped_end(seen):
         return hint
     if seen.plenty and seen.usually(lambda example: is_wild(example.top)):
@@ -96,21 +97,28 @@ def early_draw_four(seen: Evidence) -> str:
     )
     if seen.usually(lambda example: legal_fits(example) == {AS_WILD}):
         return f"A plain Wild counts as a playable card, so it must go first. {alike}"
-    if seen.plenty and seen.usually(lambda example: BY_COLOR not in legal_fits(example)):
+    blockers = _overlooked(seen)
+    if seen.plenty and BY_COLOR not in blockers:
+        if len(blockers) == 1:
+            return f"Your code probably overlooks the other card. {_facts(blockers)}"
         return (
-            "Your player holds it back for a color match only, as the boxed game does. Here a "
-            "number match, an action match and a plain Wild block it too."
+            "Your player holds it back for a color match, as the boxed game does. Here a number "
+            "match, an action match and a plain Wild block it too."
         )
     if seen.only_after_earlier_games:
         return stale_state(seen)
-    last_resort = "Look through the whole hand for any other playable card before you choose it."
-    if seen.usually(_is_outermost_wild):
-        return f"Your code {seen.probably} treats it like a plain Wild. {alike} {last_resort}"
-    return f"{last_resort} Check too that the index you return is the card's place in `hand`."
+    if seen.usually(lambda example: example.played < example.legal[:1]) or seen.usually(
+        lambda example: example.played > example.legal[-1:]
+    ):
+        return f"Your code {seen.probably} treats it like a plain Wild. {alike} {_LAST_RESORT}"
+    return (
+        f"{_LAST_RESORT} If you do, check that you return that card's place in `hand`, and not in "
+        f"a sorted copy. {alike}"
+    )
 
 
 def needless_draw(seen: Evidence) -> str:
-    overlooked = set().union(*map(legal_fits, seen.examples))
+    overlooked = _overlooked(seen)
     if overlooked == {BY_COLOR} and seen.usually(lambda example: is_wild(example.top)):
         return color_from_top(seen)
     if seen.plenty and seen.usually(lambda example: situation(example) == "after_draw"):
@@ -134,8 +142,7 @@ def needless_draw(seen: Evidence) -> str:
             "return -1 only if there is none."
         )
     kinds = overlooked if seen.plenty else legal_fits(seen.shown)
-    facts = " ".join(fact for fit, fact in _OVERLOOKED.items() if fit in kinds)
-    return f"Your code {seen.probably} overlooks a case. {facts}"
+    return f"Your code {seen.probably} overlooks a case. {_facts(kinds)}"
 
 
 def bad_index(seen: Evidence) -> str:
@@ -170,11 +177,7 @@ def bad_index(seen: Evidence) -> str:
 def bad_color(seen: Evidence) -> str:
     if seen.shown.answer not in ("null", "None"):
         return "Return a member of `Color`, such as `Color.RED`, and not its name or a card."
-    if seen.usually(lambda example: situation(example) == "pick_on_opening"):
-        return opening_wild(seen)
-    if seen.usually(lambda example: all(map(is_wild, example.hand))):
-        return no_colored_cards(seen)
-    return (
+    return awkward_pick(seen) or (
         f"Every path through {seen.method('pickColor')} must return a color, such as `Color.RED`, "
         f"and never `{seen.shown.answer}`. Remember that a wild has no color to copy."
     )
@@ -217,7 +220,10 @@ def _skipped_end(seen: Evidence) -> str | None:
     return None
 
 
-def _is_outermost_wild(example: Example) -> bool:
-    """Whether a search for any wild, from either end, would have stopped at the card played."""
-    wilds = [place for place, card in enumerate(example.hand) if is_wild(card)]
-    return example.played in (wilds[:1], wilds[-1:])
+def _overlooked(seen: Evidence) -> set[int]:
+    """The ways of fitting that the player has passed over."""
+    return set().union(*map(legal_fits, seen.examples))
+
+
+def _facts(fits: set[int]) -> str:
+    return " ".join(fact for fit, fact in _OVERLOOKED.items() if fit in fits)

@@ -121,7 +121,20 @@ def stale_state(seen: Evidence) -> str:
     )
 
 
-def opening_wild(seen: Evidence) -> str:
+def awkward_pick(seen: Evidence) -> str | None:
+    """A hint if a color pick goes wrong only where the player has no hand to take a color from."""
+
+    def is_opening(example: Example) -> bool:
+        return situation(example) == "pick_on_opening"
+
+    if seen.usually(is_opening):
+        return _opening_wild(seen)
+    if not seen.usually(lambda example: is_opening(example) or all(map(is_wild, example.hand))):
+        return None
+    return _no_colored_cards(seen) if all(map(is_wild, seen.shown.hand)) else _opening_wild(seen)
+
+
+def _opening_wild(seen: Evidence) -> str:
     return (
         f"This happened when the game opened on a Wild. {seen.method('pickColor')} is then called "
         f"before any {seen.method('makeChoice')}, so a hand or a choice that you save there is not "
@@ -129,7 +142,7 @@ def opening_wild(seen: Evidence) -> str:
     )
 
 
-def no_colored_cards(seen: Evidence) -> str:
+def _no_colored_cards(seen: Evidence) -> str:
     return (
         "Your hand held only wilds, so there was no color to count or copy. "
         f"{seen.method('pickColor')} must still return one: fall back on any, such as `Color.RED`."

@@ -4,11 +4,9 @@ import re
 
 from grader.games.uno.evidence import (
     Evidence,
+    awkward_pick,
     color_from_top,
     is_wild,
-    no_colored_cards,
-    opening_wild,
-    situation,
     stale_state,
 )
 from grader.results import Example
@@ -24,7 +22,7 @@ def exception(seen: Evidence) -> str | None:
         return None
     if "the hand is read-only" in message or message.endswith("UnsupportedOperationException"):
         return _changed_hand(seen)
-    if call == "pickColor" and (hint := _color_pick(seen)):
+    if call == "pickColor" and not _BAD_CAST.search(message) and (hint := awkward_pick(seen)):
         return hint
     if hint := _wrong_kind_of_card(seen):
         return hint
@@ -51,16 +49,6 @@ def _changed_hand(seen: Evidence) -> str:
             "`list(hand)`, and return `hand.index(card)`.",
         )
     )
-
-
-def _color_pick(seen: Evidence) -> str | None:
-    if seen.usually(lambda example: situation(example) == "pick_on_opening"):
-        return opening_wild(seen)
-    if not _BAD_CAST.search(seen.fault.message) and seen.usually(
-        lambda example: all(map(is_wild, example.hand))
-    ):
-        return no_colored_cards(seen)
-    return None
 
 
 def _wrong_kind_of_card(seen: Evidence) -> str | None:
