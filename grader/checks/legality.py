@@ -9,7 +9,7 @@ from grader.checks.fuzzing import Fuzzer, Mistake
 from grader.checks.newer_syntax import needs_newer_runtime
 from grader.checks.shrinking import shrink
 from grader.errors import GraderError
-from grader.games.base import Game, Outcome
+from grader.games.base import CONSEQUENCE, Game, Outcome
 from grader.results import Fault, Part
 from grader.rubric import Rubric
 from grader.runtime.connection import Crash
@@ -108,6 +108,11 @@ def _fuzz(player: Player, game: Game, rubric: Rubric) -> Verdict:
         _describe(fuzzer, mistake, parts, shrunk=place < MOST_MISTAKES_SHRUNK)
         for place, mistake in enumerate(mistakes[:MOST_MISTAKES])
     ]
+    for shortfall in shortfalls:
+        if shortfall.code == CONSEQUENCE:
+            for cause in (fault for fault in faults if fault.role == shortfall.role):
+                cause.parts = dict.fromkeys(shortfall.parts, cause.count) | cause.parts
+    shortfalls = [fault for fault in shortfalls if fault.code != CONSEQUENCE]
     for fault in shortfalls:
         explain(fault, [fault], game, player.program, player.sandbox.limits)
     return Verdict(

@@ -20,6 +20,9 @@ OVER = -1
 """`Table.turn` once the game has ended."""
 NOTIFICATIONS = "notifications"
 """The situation of a fault outside any decision: in a notification, a constructor or an import."""
+CONSEQUENCE = "consequence"
+"""The code of a game's own `Fault` that is never shown. Its `parts` were lost through the other
+faults of its role, and are charged to those."""
 
 
 class IllegalMove(Exception):
