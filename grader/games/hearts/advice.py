@@ -31,10 +31,6 @@ _RULES = {
         "does not win the most games",
         "Against one predictable and two random robots, it must win more games than either type.",
     ),
-    "too_few_games": (
-        "finished too few games to be judged",
-        "How a robot chooses is marked only once it can finish games.",
-    ),
 }
 _HINTS = {
     "did_not_follow_suit": "Choose among {following}, and from the whole hand only if that is "
@@ -53,7 +49,6 @@ _HINTS = {
     "favors short suits. Make the random generator once, not in every call.",
     "not_superior": "Pass the queen, king and ace of spades unless low spades guard them, empty a "
     "short suit, shed high cards when they cannot take points, and count the cards played.",
-    "too_few_games": "Mend this robot's other faults first. These points depend on them.",
 }
 _STRATEGY_HINTS = {
     strategy.LEAD: "No lead is sure to lose, so lead the lowest legal card. Compare across suits: "
@@ -88,9 +83,11 @@ def advise(fault: Fault, samples: Sequence[Fault], language: Language) -> Advice
     if fault.code == "strategy_departure" and fault.example:
         state = fault.example.state
         rule = f"{strategy.RULES[state['rule']]}."
-        hint = f"The closest accepted reading to your robot's plays is the {state['reading']}."
+        hint = _STRATEGY_HINTS[state["rule"]]
+        if state["rule"] in (strategy.LEAD, strategy.DISCARD):
+            hint += f" The accepted reading closest to your robot is the {state['reading']}."
         title = f"{name} departs from its strategy ({strategy.OCCASIONS[state['rule']]})"
-        return Advice(title, rule, f"{_STRATEGY_HINTS[state['rule']]} {hint}")
+        return Advice(title, rule, hint)
     if fault.code == "no_player" and fault.role:
         rule = "A team writes RandomRobot, PredictableRobot and SmartRobot."
         return Advice(f"No {name} was found", rule, f"Name the class {name}, and hand it in.")

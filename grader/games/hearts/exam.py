@@ -31,7 +31,7 @@ _DOUBLINGS = 4
 
 def examine(rules: HeartsRules, examiner: Examiner, seed: int, effort: float) -> list[Part | Fault]:
     games = max(_FEWEST_GAMES, _LONG_BLOCK * round(_GAMES * effort / _LONG_BLOCK))
-    random, predictable, smart = (_Plan(rules, r, seed) for r in (RANDOM, PREDICTABLE, SMART))
+    random, predictable, smart = (Plan(rules, r, seed) for r in (RANDOM, PREDICTABLE, SMART))
     # Whole games come first: a robot that hangs in a stacked hand is stopped there.
     stream = examiner([random.stream(games)])
     played = examiner(predictable.whole_games(games))
@@ -45,7 +45,7 @@ def examine(rules: HeartsRules, examiner: Examiner, seed: int, effort: float) ->
     ]
 
 
-def _race(examiner: Examiner, plan: "_Plan", games: int) -> list[Outcome]:
+def _race(examiner: Examiner, plan: "Plan", games: int) -> list[Outcome]:
     outcomes = examiner(plan.whole_games(games))
     for _ in range(_DOUBLINGS):
         if len(outcomes) < games or marks.race(outcomes).settled:
@@ -55,7 +55,7 @@ def _race(examiner: Examiner, plan: "_Plan", games: int) -> list[Outcome]:
     return outcomes
 
 
-class _Plan:
+class Plan:
     """Makes one role's trials."""
 
     def __init__(self, rules: HeartsRules, role: str, seed: int) -> None:

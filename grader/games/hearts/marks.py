@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from grader.games.base import Outcome, tally
+from grader.games.base import CONSEQUENCE, Outcome, tally
 from grader.games.hearts import situations
 from grader.games.hearts.cards import NAME
 from grader.games.hearts.interface import PREDICTABLE, RANDOM, ROLES, SMART, robot_name
@@ -54,7 +54,9 @@ def _legality(role: str, outcomes: Sequence[Outcome]) -> Marks:
     """A role's third: half by situation, and half for whole games finished."""
     name, half = robot_name(role), 0.5 / len(ROLES)
     titles = {f"{role}_{key}": f"{name}, {title}" for key, title in situations.TITLES.items()}
-    yield from tally(outcomes, LEGALITY, titles, half)
+    parts = tally(outcomes, LEGALITY, titles, half)
+    yield from parts
+    yield Fault(code=CONSEQUENCE, role=role, parts={p.id: 1 for p in parts if not p.tried})
     whole = _whole(outcomes)
     yield Part(
         id=games_part(role),
@@ -188,8 +190,7 @@ def _too_few_finished(outcomes: Sequence[Outcome]) -> str:
 
 
 def _unfinished(role: str, parts: Sequence[Part], why: str) -> Marks:
-    cause = Fault(code="too_few_games", role=role, message=why)
-    return _unmeasured(parts, cause, "Not measured: too few games were finished.")
+    return _unmeasured(parts, Fault(code=CONSEQUENCE, role=role), f"Not measured. {why}")
 
 
 def _unmeasured(parts: Sequence[Part], cause: Fault, detail: str) -> Marks:
@@ -197,7 +198,8 @@ def _unmeasured(parts: Sequence[Part], cause: Fault, detail: str) -> Marks:
     for part in parts:
         part.tried = part.failed = cause.parts[part.id] = 1
         part.detail = detail
-    yield from (*parts, cause)
+    yield from parts
+    yield cause
 
 
 def _departure(rule: str, agreement: Agreement, made: Sequence[tuple[ExamTable, Choice]]) -> Fault:

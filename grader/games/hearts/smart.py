@@ -24,24 +24,27 @@ from grader.games.hearts.tricks import HAND_SIZE, SEATS
 from grader.games.hearts.view import View
 
 # The danger of holding cards.
-HIGH_CARD = (2.0, 2.0, 1.0, 3.0)  # An unguarded top card, by suit.
-HEIGHT_POWER = 1.5
-GUARD = 0.6  # What is left of a card's danger for each lower one held.
-QUEEN_HELD = (9.0, 8.0, 6.0, 4.5, 3.0, 2.0)  # By the number of other spades.
-ABOVE_QUEEN = (4.0, 3.0, 1.5, 0.8)  # The ace or king while she is out, by the spades below her.
-LENGTH = 0.8  # Not yet being able to discard on a suit.
-LENGTH_WITH_QUEEN = 1.5
-SHORTNESS = 0.5
+HIGH_CARD = (2.3, 2.0, 1.0, 1.6)  # An unguarded top card, by suit.
+HEIGHT_POWER = 1.7
+GUARD = (0.7, 0.7, 0.7, 1.0)  # What is left of a card's danger for each lower one held, by suit.
+QUEEN_HELD = (6.6, 5.4, 4.1, 1.5, 1.0)  # By the number of other spades.
+ABOVE_QUEEN = (4.2, 2.1, 1.2, 0.9)  # The ace or king while she is out, by the spades below her.
+LENGTH = 0.55  # Not yet being able to discard on a suit.
+LENGTH_WITH_QUEEN = 1.7
+SHORTNESS = 0.65
 # What a trick may cost.
 DUCKERS = 0.5  # How often an opponent plays under the best card when it can.
-QUEEN_DISCARDED = 3.0
-QUEEN_DROPPED = 9.0
-HEART_DISCARDED = 0.5
-TAKING_THE_LEAD = 0.3
-LATE_LEAD = 1.0  # More, by the last trick.
-FLUSHING_THE_QUEEN = 0.5
-GIFT_TO_RIVAL = 0.3  # The worth of each point given to the opponent with the best score.
-GIFT_TO_OTHER = -0.1
+QUEEN_DISCARDED = 4.4
+QUEEN_DROPPED = 13.0
+HEART_DISCARDED = 1.8
+HEART_FOLLOWED = 0.8
+LATE_LEAD = 0.9  # Having to lead next, by the last trick.
+LEADING_HEARTS = 0.9
+FLUSHING_THE_QUEEN = 1.5
+# The worth of each point given away.
+GIFT_TO_RIVAL = 0.6  # The opponent with the best score.
+GIFT_TO_OTHER = -0.2
+GIFT_IN_PASS = -0.2
 
 _ABOVE_QUEEN = OF_SUIT[SPADES] & -(QUEEN << 1)
 _SIZES = range(HAND_SIZE + 1)
@@ -53,7 +56,7 @@ class SmartRobot:
     def choose_pass(self, view: View) -> Sequence[int]:
         hand, chosen = view.hand, []
         for _ in range(PASS_SIZE):
-            chosen.append(_most_dangerous(hand, hand, ALL_CARDS ^ view.hand, 0))
+            chosen.append(_most_dangerous(hand, hand, ALL_CARDS ^ view.hand, GIFT_IN_PASS))
             hand ^= 1 << chosen[-1]
         return chosen
 
@@ -81,7 +84,7 @@ def _danger(suit: int, hand: int, unseen: int) -> float:
     heights, weight, danger = _HEIGHT[theirs.bit_count()], HIGH_CARD[suit], 0.0
     for card in cards:
         danger += weight * heights[(theirs & ((1 << card) - 1)).bit_count()]
-        weight *= GUARD
+        weight *= GUARD[suit]
     if suit != SPADES:
         return danger + (LENGTH_WITH_QUEEN if hand & QUEEN else LENGTH) * _LENGTH[len(cards)]
     if mine & QUEEN:
@@ -122,19 +125,26 @@ def _cheapest(view: View, suit: int, hand: int, unseen: int) -> tuple[float, int
     void = absent**out
     discards = later - followers * (1 - void)
 
-    stake = TAKING_THE_LEAD + LATE_LEAD * (1 - hand.bit_count() / HAND_SIZE)
-    stake += sum([POINTS[card] for card in trick])
+    # How much to fear the queen from later seats. Having passed her, it knows where she is.
+    queen_follows, queen_discards = followers * (1 - absent), discards
+    if view.passed & QUEEN:
+        queen_follows = (view.receiver - seat) % SEATS <= later
+        queen_discards = (SEATS - 1) * queen_follows * (1 if lacks[view.receiver] & mine else void)
+
+    stake = LATE_LEAD * (1 - hand.bit_count() / HAND_SIZE) + sum([POINTS[card] for card in trick])
     if suit == HEARTS:
-        stake += later - discards
+        stake += (later - discards) * HEART_FOLLOWED
     if view.played.bit_count() >= SEATS:
         stake += discards * HEART_DISCARDED * bool(unseen & ALL_HEARTS)
     if unseen & QUEEN and suit != SPADES:
-        stake += discards * QUEEN_DISCARDED
+        stake += queen_discards * QUEEN_DISCARDED
 
     best = view.best if trick else -1
     before = _danger(suit, hand, unseen)
     if not trick and theirs & QUEEN and not mine & _ABOVE_QUEEN:
         before += FLUSHING_THE_QUEEN
+    if not trick and suit == HEARTS:
+        before -= LEADING_HEARTS
     options = []
     cards = members(mine)
     for place, card in enumerate(cards, 1):
@@ -148,6 +158,6 @@ def _cheapest(view: View, suit: int, hand: int, unseen: int) -> tuple[float, int
             holds = (1 - DUCKERS * forced - (1 - DUCKERS) * by_chance) ** followers
             cost += holds * (stake + POINTS[card])
             if card > QUEEN_OF_SPADES and theirs & QUEEN:
-                cost += QUEEN_DROPPED * followers * (1 - absent)
+                cost += QUEEN_DROPPED * queen_follows
         options.append((cost, card))
     return min(options)

@@ -13,8 +13,9 @@ another's draws, and pooling them would make an honest robot's luck look like a 
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from grader.games.hearts.cards import (
     OF_SUIT,
@@ -87,11 +88,12 @@ def weigh(choices: Sequence[Choice]) -> list[tuple[str, Bias]]:
     hits: Counter[tuple[str, str]] = Counter()
     memory = _Memory()
     for choice in choices:
-        if choice.legal.bit_count() < 2:
-            continue
         kind = kind_of(choice)
         observe = _observe_pass if kind == PASSES else _observe_play
-        for leaning, chance, hit in (*observe(choice), *memory.observe(choice)):
+        is_free = choice.legal.bit_count() > 1
+        for leaning, chance, hit in chain(
+            memory.observe(choice), observe(choice) if is_free else ()
+        ):
             if 0 < chance < 1:
                 chances[kind, leaning][chance] += 1
                 hits[kind, leaning] += hit
@@ -113,6 +115,7 @@ def _groups(legal: int) -> Iterator[tuple[str, int]]:
     by_rank = sorted(held, key=RANK.__getitem__)
     yield "the first legal card of its hand", 1 << held[0]
     yield "the last legal card of its hand", 1 << held[-1]
+    yield "a card at either end of its legal ones", 1 << held[0] | 1 << held[-1]
     yield "a card in the first half of its legal ones", mask_of(held[: len(held) // 2])
     yield "a card at an even place among its legal ones", mask_of(held[::2])
     yield "its lowest legal card", 1 << by_rank[0]
@@ -174,26 +177,32 @@ class _Memory:
 
     def __init__(self) -> None:
         self._answers: dict[tuple[object, ...], int] = {}
-        self._last_places: dict[int, tuple[int, int]] = {}
-        self._plays = 0
+        self._last_places: dict[int, tuple[int, int, int]] = {}
+        self._plays = self._free_plays = 0
 
-    def observe(self, choice: Choice) -> Iterable[Observation]:
+    def observe(self, choice: Choice) -> Iterator[Observation]:
         options = _PASSES if choice.trick is None else choice.legal.bit_count()
-        seen = []
-        question = choice.hand, choice.trick, choice.legal
-        if question in self._answers:
-            same = self._answers[question] == choice.chosen
-            seen.append(("what it chose before in the same position", 1 / options, same))
-        self._answers[question] = choice.chosen
+        for leaning, question in (
+            (
+                "what it chose before in the same position",
+                (choice.hand, choice.trick, choice.legal),
+            ),
+            ("what it chose before from the same cards", (choice.legal, options)),
+        ):
+            if question in self._answers:
+                yield leaning, 1 / options, self._answers[question] == choice.chosen
+            self._answers[question] = choice.chosen
         if choice.trick is None:
-            return seen
+            return
         place = as_held(choice.legal).index(choice.chosen.bit_length() - 1)
         self._plays += 1
+        self._free_plays += options > 1
         if options in self._last_places:
-            last, when = self._last_places[options]
-            seen.append(("the same place as last time", 1 / options, place == last))
-            if when == self._plays - 1:
-                following = place == (last + 1) % options
-                seen.append(("the place after the one that it chose last", 1 / options, following))
-        self._last_places[options] = place, self._plays
-        return seen
+            last, plays, free_plays = self._last_places[options]
+            for leaning, steps in (
+                ("the same place as last time", 0),
+                ("the place that counting its plays would give", self._plays - plays),
+                ("the place that counting its choices would give", self._free_plays - free_plays),
+            ):
+                yield leaning, 1 / options, place == (last + steps) % options
+        self._last_places[options] = place, self._plays, self._free_plays

@@ -24,7 +24,7 @@ public class SmartRobot extends PredictableRobot {
         CardList options = Rules.allowed(game, hand);
         if (game.getCurrentTrick().cardsPlayed() == 0) {
             Card lead = options.get(0);
-            for (Card c : game.tricksCompleted() > 8 ? hand : options) {
+            for (Card c : game.tricksCompleted() > 7 ? hand : options) {
                 if (c.getRank().ordinal() < lead.getRank().ordinal()) lead = c;
             }
             return lead;

@@ -28,6 +28,7 @@ public abstract class AbstractRobot implements IRobot {
      */
     protected abstract Card choose(IImmutableGameState game, CardList legal);
 
+    /** {@inheritDoc} */
     @Override
     public CardList getCardsToPass(CardList hand) {
         CardList passed = new CardList(Constants.NUMBER_OF_CARDS_PASSED);
@@ -39,6 +40,7 @@ public abstract class AbstractRobot implements IRobot {
         return passed;
     }
 
+    /** {@inheritDoc} */
     @Override
     public Card getCardToPlay(IImmutableGameState game, String player, String passedTo, CardList hand) {
         CardList allowed;

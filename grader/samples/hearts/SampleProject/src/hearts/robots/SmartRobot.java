@@ -37,6 +37,7 @@ public class SmartRobot extends AbstractRobot {
         return safe.isEmpty() ? legal.get(0) : safe.get(safe.size() - 1);
     }
 
+    // Leads a spade only if every spade held is below the queen.
     private static Card lead(CardList legal) {
         CardList spades = legal.getCardsOf(Card.Suit.SPADES);
         if (spades.isEmpty() || spades.size() == legal.size()) {
@@ -46,6 +47,7 @@ public class SmartRobot extends AbstractRobot {
         return top.compareTo(AllCards.CQS) < 0 ? top : Ranking.lowest(legal.getCardsNotOf(Card.Suit.SPADES));
     }
 
+    // A big spade, or else the highest card of another suit.
     private static Card mostDangerous(CardList cards) {
         for (Card spade : BIG_SPADES) {
             if (cards.contains(spade)) {
@@ -61,6 +63,7 @@ public class SmartRobot extends AbstractRobot {
         return worst;
     }
 
+    // What the trick is worth so far.
     private static int pointsOnTable(IImmutableGameState game) {
         int points = 0;
         for (Card card : game.getCurrentTrick().getCards()) {

@@ -1,0 +1,147 @@
+from itertools import count
+from random import Random
+
+import pytest
+
+from grader.checks.legality import credit
+from grader.games import load_game
+from grader.games.base import CONSEQUENCE
+from grader.games.hearts import marks
+from grader.games.hearts.cards import POINTS, RANK, SUIT, as_held, members
+from grader.games.hearts.exam import Plan
+from grader.games.hearts.robots import PredictableRobot, RandomRobot, cannot_win
+from grader.games.hearts.rules import HeartsRules
+from grader.games.hearts.smart import SmartRobot
+from grader.games.hearts.superiority import Race
+from grader.results import Part
+from tests.games.hearts.support import examiner, split
+
+HEARTS = load_game("hearts")
+BY_RANK = lambda card: (RANK[card], SUIT[card])  # noqa: E731
+BY_POINTS = lambda card: (POINTS[card], RANK[card], SUIT[card])  # noqa: E731
+
+
+class Reader(PredictableRobot):
+    """Follows the strategy with its own idea of highest and lowest."""
+
+    def __init__(self, high, low=None, last=max):
+        self.high, self.low, self.last = high, low or high, last
+
+    def choose_card(self, view):
+        if view.trick and (losers := cannot_win(view.legal, view.best)):
+            return max(members(losers), key=self.high)
+        if len(view.trick) == 3:
+            return self.last(members(view.legal), key=self.high)
+        return min(members(view.legal), key=self.low)
+
+
+class Wavering(PredictableRobot):
+    def __init__(self):
+        self.calls = count()
+
+    def choose_card(self, view):
+        return Reader(BY_RANK if next(self.calls) % 2 else BY_POINTS).choose_card(view)
+
+
+class Careless(SmartRobot):
+    def choose_card(self, view):
+        return super().choose_card(view) if view.trick else as_held(view.hand)[0]
+
+
+def strategy(robot):
+    outcomes = examiner(predictable=robot)(Plan(HeartsRules(), "predictable", 1).whole_games(12))
+    return split(list(marks.strategy(outcomes)), "strategy")
+
+
+def earned(parts):
+    return sum(part.share * credit(part, 0.7) for part in parts.values())
+
+
+@pytest.mark.parametrize("options", [{}, HEARTS.rule_sets["openspiel"].options])
+def test_our_robots_reach_every_part_and_earn_it(options):
+    robots = examiner(
+        random=lambda: RandomRobot(Random(1)), predictable=PredictableRobot, smart=SmartRobot
+    )
+    found = load_game("hearts", options).examine(robots, 2026, 0.1)
+    for category in HEARTS.categories:
+        parts, faults = split(found, category)
+        assert (earned(parts), faults) == (pytest.approx(1), [])
+    assert min(part.tried for part in split(found, "legality")[0].values()) >= 10
+
+
+def test_a_missing_robot_loses_its_own_marks_only():
+    found = HEARTS.examine(examiner(predictable=PredictableRobot), 2026, 0.1)
+    marks_by_category = [earned(split(found, category)[0]) for category in HEARTS.categories]
+    assert marks_by_category == pytest.approx([1 / 3, 0, 1, 0])
+    missing = [f.role for f in found if not isinstance(f, Part) and f.code == "no_player"]
+    assert missing == ["random", "smart"]
+
+
+@pytest.mark.parametrize(
+    ("high", "low"),
+    [
+        (BY_RANK, BY_RANK),
+        (BY_POINTS, BY_POINTS),
+        (BY_POINTS, BY_RANK),
+        (lambda card: card, None),
+        (lambda card: (-SUIT[card], RANK[card]), lambda card: card),
+        (lambda card: (POINTS[card], SUIT[card], RANK[card]), None),
+        (lambda card: (SUIT[card], POINTS[card], RANK[card]), None),
+        (lambda card: (POINTS[card], RANK[card], -SUIT[card]), None),
+    ],
+)
+def test_any_consistent_reading_of_the_strategy_is_accepted(high, low):
+    parts, faults = strategy(lambda: Reader(high, low))
+    assert (earned(parts), faults) == (pytest.approx(1), [])
+
+
+@pytest.mark.parametrize(
+    ("robot", "rules"),
+    [
+        (lambda: Reader(BY_POINTS, last=min), {"take"}),
+        (lambda: Reader(lambda card: (RANK[card], (1, 3, 2, 0)[SUIT[card]])), {"lead", "discard"}),
+        (lambda: Reader(BY_RANK, lambda card: -card), {"lead", "overtake"}),
+        (Wavering, {"lead", "discard"}),
+    ],
+)
+def test_a_departure_is_shown_under_its_rule_and_replays(robot, rules):
+    parts, faults = strategy(robot)
+    assert earned(parts) < 0.95
+    assert rules <= {fault.example.state["rule"] for fault in faults}
+    for fault in faults:
+        example = fault.example
+        assert example.state["expected"] in set(example.hand) - {example.answered}
+        assert example.played[0] in example.legal
+        said = [frame.text for frame in HEARTS.replay(fault.record) if "Your robot" in frame.text]
+        assert any(text.endswith(f"s {example.answered}.") for text in said[-2:])
+
+
+def test_random_play_earns_little_for_strategy():
+    assert earned(strategy(lambda: RandomRobot(Random(2)))[0]) < 0.2
+
+
+def test_a_robot_that_cannot_finish_games_earns_nothing_for_how_it_plays():
+    found = HEARTS.examine(examiner(predictable=Careless, smart=Careless), 2026, 0.1)
+    for category in ("strategy", "superiority"):
+        parts, (fault,) = split(found, category)
+        assert (earned(parts), fault.code) == (0, CONSEQUENCE)
+
+
+@pytest.mark.parametrize(
+    ("robot", "fraction", "most_games"),
+    [(SmartRobot, 1, 48), (lambda: RandomRobot(Random(3)), 0, 48), (PredictableRobot, 0.5, 384)],
+)
+def test_the_race_stops_once_it_is_settled(robot, fraction, most_games):
+    parts, faults = split(HEARTS.examine(examiner(smart=robot), 2026, 0.1), "superiority")
+    assert earned(parts) == fraction
+    assert int(parts["wins_the_most"].detail.split()[1]) <= most_games
+    assert [fault.code for fault in faults] == ["not_superior"] * (fraction < 1)
+    assert all(HEARTS.replay(fault.record) for fault in faults)
+
+
+def test_the_two_random_robots_count_as_one_type():
+    race = Race()
+    for winners in [["smart"]] * 100 + [["random"]] * 150 + [["smart", "random"]] * 2:
+        race.add(winners)
+    assert race.wins == {"smart": 101, "predictable": 0, "random": 151}
+    assert race.behind
