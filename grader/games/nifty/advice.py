@@ -32,7 +32,7 @@ def advise(fault: Fault, samples: Sequence[Fault]) -> Advice | None:
         hint = _color_call(seen)
     else:
         cause = _exception(seen) if fault.code == "exception" else _wrong_answer(seen)
-        hint = f"{cause} {_describe(GameState.of(fault.example))}"
+        hint = cause and f"{cause.strip()} {_describe(GameState.of(fault.example))}"
     return Advice(*RULES[fault.code], hint) if hint else None
 
 
@@ -70,7 +70,7 @@ def _exception(seen: Evidence) -> str:
             f"to about 100 cards, and the state's arrays have {seen.shown.seats} entries."
         )
     else:
-        cause = "Read the message and the line where it was thrown."
+        cause = ""
     return _condition(seen) + cause
 
 
@@ -108,7 +108,7 @@ def _condition(seen: Evidence) -> str:
     states = [GameState.of(example) for example in (seen.shown, *seen.examples)]
     for condition, holds in _CONDITIONS.items():
         if seen.plenty and all(map(holds, states)):
-            return f"This happened only when {condition}. "
+            return f"This happens when {condition}. "
     return ""
 
 

@@ -1,9 +1,10 @@
 """Nifty Uno's rule options."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from grader.games.uno.game import Uno
 from grader.games.uno.house_rules import NIFTY
 from grader.games.uno.rules import UnoRules
 
@@ -11,7 +12,7 @@ _FIXED = UnoRules.model_validate(NIFTY.options).model_dump(exclude={"turn_limit"
 
 
 class NiftyRules(UnoRules):
-    table_sizes: list[Annotated[int, Field(ge=2, le=10)]] = Field([4], min_length=1)
+    table_sizes: list[int] = Field([4])
     """Players may rely on these, so no other size is tested."""
 
     @model_validator(mode="before")
@@ -23,6 +24,13 @@ class NiftyRules(UnoRules):
     @classmethod
     def _allow_a_single_size(cls, sizes: Any) -> Any:
         return [sizes] if isinstance(sizes, str | int) else sizes
+
+    @field_validator("table_sizes")
+    @classmethod
+    def _fit_a_table(cls, sizes: list[int]) -> list[int]:
+        if not sizes or not all(size in Uno.seats for size in sizes):
+            raise ValueError("list one or more sizes from 2 to 10, such as [3, 4]")
+        return sizes
 
     @field_validator(*_FIXED)
     @classmethod

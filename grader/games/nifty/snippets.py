@@ -7,17 +7,17 @@ from grader.games.nifty.table import GameState
 from grader.games.uno.evidence import is_number, is_wild
 from grader.results import Example
 
-_CARDS_A_LINE = 3
+_CARDS_A_LINE = 2
 
 
 def snippet(example: Example, player_class: str) -> str:
     lines = [
-        "// Put this in a main() in your player's class.",
+        "// Put this in a main() in your player's class, and import java.util.*.",
         f"UnoPlayer player = new {player_class.removeprefix('uno.').replace('$', '.')}();",
     ]
     if example.call not in (PLAY, CALL_COLOR) or not example.top:
         return "\n".join(lines)
-    lines += [f"java.util.List<Card> hand = {_cards(example.hand)};", *_state(example)]
+    lines += [f"List<Card> hand = {_cards(example.hand)};", *_state(example)]
     if example.call == PLAY:
         called = _color(example.color if is_wild(example.top) else "NONE")
         call = f"player.play(hand, {_card(example.top)}, {called}, state)"
@@ -32,17 +32,20 @@ def snippet(example: Example, player_class: str) -> str:
 def _state(example: Example) -> list[str]:
     state = GameState.of(example)
 
-    def array(kind: str, getter: str, values: Iterable[object]) -> str:
-        made = f"new {kind}[] {{{', '.join(map(str, values))}}}"
-        return f"    public {kind}[] get{getter}UpcomingPlayers() {{ return {made}; }}"
+    def getter(kind: str, name: str, value: str) -> str:
+        return f"    public {kind} get{name}() {{\n        return {value};\n    }}"
 
-    played = _cards(state.played).replace("\n", "\n    ")
+    def array(kind: str, name: str, values: Iterable[object]) -> str:
+        made = f"new {kind}[] {{{', '.join(map(str, values))}}}"
+        return getter(f"{kind}[]", f"{name}UpcomingPlayers", made)
+
     return [
+        f"List<Card> played = {_cards(state.played)};",
         "GameState state = new GameState() {",
         array("int", "NumCardsInHandsOf", state.cards_held),
         array("int", "TotalScoreOf", state.scores),
         array("Color", "MostRecentColorCalledBy", map(_color, state.called_colors)),
-        f"    public java.util.List<Card> getPlayedCards() {{ return {played}; }}",
+        getter("List<Card>", "PlayedCards", "played"),
         "};",
     ]
 
@@ -61,7 +64,7 @@ def _card(name: str) -> str:
 
 def _cards(names: list[str]) -> str:
     if not names:
-        return "new java.util.ArrayList<>()"
+        return "new ArrayList<>()"
     rows = [names[at : at + _CARDS_A_LINE] for at in range(0, len(names), _CARDS_A_LINE)]
     listed = ",".join("\n    " + ", ".join(map(_card, row)) for row in rows)
-    return f"new java.util.ArrayList<>(java.util.List.of({listed}))"
+    return f"new ArrayList<>(List.of({listed}))"
