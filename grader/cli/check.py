@@ -44,7 +44,7 @@ def check(
         typer.Argument(metavar="PATH", help="Your file, folder or zip. This folder by default."),
     ] = None,
     # Typer has no option with an optional value, so `--html FILE` is a flag and an argument.
-    page: Annotated[Path | None, typer.Argument(metavar="[FILE]", hidden=True)] = None,
+    page: Annotated[Path | None, typer.Argument(metavar="FILE", hidden=True)] = None,
     html: Annotated[
         bool, typer.Option("--html", help="Write your report page, to FILE if one follows.")
     ] = False,
@@ -82,7 +82,8 @@ def check(
         screen.prose(f"{rubric.title}: checking {submission.name}{language}", style="bold")
         screen.prose(f"Rubric: {source}")
         sandbox = make_sandbox(sandbox_kind.value, rubric.limits)
-        with err.status("Playing test games") if err.is_terminal else nullcontext():
+        animate = err.is_terminal and not err.no_color
+        with err.status("Playing test games") if animate else nullcontext():
             run = grade_alone(submission, rubric, sandbox, _Notes())
     (team,) = run.teams
     stored_as = past_checks.remember(run)

@@ -30,7 +30,6 @@ def play(
         typer.Option(
             "--player",
             "--players",
-            "--against",
             metavar="PATH|BOT",
             help="An opponent: your file or folder, or a bot's name. Repeat it, or use commas.",
         ),

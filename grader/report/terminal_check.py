@@ -16,6 +16,7 @@ PLACES_SHOWN = 3
 FINDINGS_A_HABIT = 3
 PRINTED_LINES = 12
 LONGEST_SOURCE_LINE = 300
+_SHORT_GAME = 20
 
 
 def show_check(screen: Screen, team: Team, game: Game, stored_as: str | None) -> None:
@@ -30,9 +31,11 @@ def show_check(screen: Screen, team: Team, game: Game, stored_as: str | None) ->
             show_fault(screen, fault, number, team, game)
         else:
             screen.heading(_headline(fault, number), "bold red")
-            screen.prose(fault.message, "  ")
+            screen.facts(
+                [("Class", _role(fault, game)), ("Error", fault.message), ("Hint", fault.hint)]
+            )
         if fault.record and stored_as:
-            screen.heading("Step through the game:", "")
+            screen.heading("To step through the game:", "")
             screen.line(f"grader replay {stored_as} --fault {number}", "cyan")
     if not team.faults and team.games_checked:
         screen.heading("Every move was legal.", "bold green")
@@ -61,7 +64,7 @@ def show_fault(screen: Screen, fault: Fault, number: int, team: Team, game: Game
         hand = [f"[{index}]{NO_BREAK_SPACE}{card}" for index, card in enumerate(hand)]
     screen.facts(
         [
-            ("Class", plain_words(fault.role) if len(game.interface.roles) > 1 else ""),
+            ("Class", _role(fault, game)),
             ("Call", call_as_written(example, team.language)),
             ("Top card", example.top or ""),
             ("Color", example.color or ""),
@@ -102,11 +105,18 @@ def _headline(fault: Fault, number: int) -> str:
     return f"{number}. {fault_title(fault)} ({', '.join(facts)})"
 
 
+def _role(fault: Fault, game: Game) -> str:
+    """Which class it was, where a team writes several."""
+    several = len(game.interface.roles) > 1 and fault.role
+    return plain_words(fault.role) + game.interface.class_suffix if several else ""
+
+
 def _caveat(fault: Fault) -> str:
-    if fault.shrunk_from or not fault.games_before:
+    moves = len(fault.record.moves) if fault.record else 0
+    if fault.shrunk_from or not (fault.games_before or moves > _SHORT_GAME):
         return ""
-    earlier = count(fault.games_before, "game")
-    return f" (your player had already played {earlier}, and a new one may not fail)"
+    earlier = count(fault.games_before, "game") if fault.games_before else count(moves, "move")
+    return f" (your player had already seen {earlier}, and a new one may not fail)"
 
 
 def _show_places(screen: Screen, fault: Fault, team: Team) -> None:

@@ -88,10 +88,7 @@ class Practice:
         players = {key: Player(self.sandbox, self.game, each) for key, each in entrants.items()}
         try:
             block = Block(list(players.values()), lambda: self._steps(person, players))
-            if players:
-                finished = dict(play_blocks([block], self.sandbox.limits.crashes)).get(0)
-            else:
-                finished = _without_sandboxes(block.play())
+            finished = dict(play_blocks([block], self.sandbox.limits.crashes)).get(0)
         finally:
             for player in players.values():
                 player.stop()
@@ -134,6 +131,7 @@ class Practice:
             self.screen.line()
             for frame in frames[len(self.game.replay(person.seen)) if person.seen else 0 :]:
                 self.screen.prose(frame.text)
+            self.screen.facts(list(zip(names, map(str, frames[-1].scores), strict=False)))
         else:
             show_whole_game(self.screen, self.game, names, frames)
         if fault and isinstance(offender := self.lineup[slips[0].seat], Entrant):
@@ -142,12 +140,3 @@ class Practice:
             team = Team(name=offender.id, language=program.language, sources=program.sources)
             show_fault(self.screen, fault, 1, team, self.game)
             self.screen.heading("`grader check` tries many more games, and can say more.", "")
-
-
-def _without_sandboxes(steps: Steps[tuple[Table, list[Slip]]]) -> tuple[Table, list[Slip]]:
-    """With no lane to wait for, the first step is the whole game."""
-    try:
-        next(steps)
-    except StopIteration as finished:
-        return finished.value  # type: ignore[no-any-return]
-    raise AssertionError("only a lane is ever waited for")

@@ -70,3 +70,13 @@ def test_several_cards_may_be_chosen_at_once_or_one_by_one(keys, monkeypatch):
     game = mock.Mock()
     game.prompt.return_value = Prompt([], ["2C", "9D", "QS", "AH"], list, choose=3)
     assert Person(Screen(Console(file=io.StringIO())), game, [])(mock.Mock()) == [0, 2, 3]
+
+
+def test_a_person_plays_hearts_with_three_robots(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(ALWAYS_FIRST))
+    play("hearts", seed=1)
+    text = capsys.readouterr().out
+    assert "Type 3 numbers" in text
+    final_scores = re.findall(r": +(\d+)\n", text[text.rindex("> ") :])
+    assert len(final_scores) == 4
+    assert max(map(int, final_scores)) >= 100

@@ -15,6 +15,8 @@ from grader.submission import Language
 ENOUGH = 8
 """Occurrences that make a pattern more than chance."""
 NEARLY_ALL = 0.9
+LONG_GAME = 100
+"""In moves."""
 _CARDS = {name: card for card, name in enumerate(NAME)}
 
 
@@ -85,9 +87,16 @@ class Evidence:
 
     @property
     def only_after_earlier_games(self) -> bool:
-        """Whether it never happened to a new player object, not even when shrinking tried one."""
-        earlier = [sample.games_before for sample in self.samples]
-        if self.fault.shrunk_from or not earlier or not min(earlier):
+        """Whether it never happened to a new player object, not even when shrinking tried one.
+
+        What fills up over many games can also fill up in one long game, so those are passed over.
+        """
+        earlier = [
+            sample.games_before
+            for sample in self.samples
+            if sample.games_before or not sample.record or len(sample.record.moves) < LONG_GAME
+        ]
+        if self.fault.shrunk_from or len(earlier) * 2 <= len(self.samples):
             return False
         # Most games have others before them, so a rare slip can look like this by chance.
         return min(earlier) * len(earlier) >= 3 * ENOUGH
@@ -115,9 +124,14 @@ def color_from_top(seen: Evidence) -> str:
 
 def stale_state(seen: Evidence) -> str:
     return (
-        "This happened only after the same player object had played earlier games, so something "
-        "may be left over from them. One object plays many games in a row: reset every list, "
+        "This happened only after the same player object had played for a while, so something may "
+        "be left over from earlier games. One object plays many games in a row: reset every list, "
         f"counter and flag in {seen.method('startGame')}."
+        + (
+            " It also happened within one long game, where a card can be played more than once."
+            if any(not sample.games_before for sample in seen.samples)
+            else ""
+        )
     )
 
 

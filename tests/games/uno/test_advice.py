@@ -4,7 +4,7 @@ import pytest
 
 from grader.checks.advice import explain
 from grader.games import load_game
-from grader.results import Example, Fault, Place
+from grader.results import Example, Fault, Place, Record
 from grader.rubric import Limits
 from tests.games.uno import buggy
 
@@ -84,6 +84,18 @@ def test_the_mistake_is_named_and_no_other(name, cause, words):
     assert all(fault.title and fault.rule and fault.hint for fault in faults)
     named = {key for key, sign in CAUSES.items() for fault in faults if sign in fault.hint}
     assert named == {cause} - {None}
+
+
+@pytest.mark.parametrize(("first_game_moves", "is_named"), [(700, True), (12, False)])
+def test_state_is_blamed_only_if_new_players_fail_in_long_games_alone(first_game_moves, is_named):
+    def occurrence(games_before, moves):
+        record = Record(game="uno", rules={}, players=[], first=0, shuffles=[], moves=[0] * moves)
+        example = Example(call="playerPlays", arguments=["0", "Red 7"], seats=2)
+        return Fault(code="exception", example=example, games_before=games_before, record=record)
+
+    samples = [occurrence(0, first_game_moves)] * 4 + [occurrence(7, 30)] * 20
+    advice = load_game("uno").advise(samples[0], samples, "java")
+    assert (advice is not None and CAUSES["stale state"] in advice.hint) == is_named
 
 
 def explained(program, **fields):

@@ -16,7 +16,13 @@ from grader.runtime.jdk import find_jdk, runner_jar
 from tests.games.uno import buggy
 
 JAVA_PLAYERS = ["EagerFour", "SameClass", "CastsTop", "Sorts", "OpeningWild", "NullColor"]
-PYTHON_PLAYERS = ["camel case", "color name from top", "opening pick", "counts a wild", "PyNone"]
+PYTHON_PLAYERS = [
+    "camel case",
+    "color name from top",
+    "opening pick",
+    "counts a wild",
+    "PyColorName",
+]
 
 
 def as_printed(fault, language, width):
@@ -27,7 +33,7 @@ def as_printed(fault, language, width):
 
 
 def outcome(fault):
-    return fault.message.partition(":")[0] or str(fault.example.answer)
+    return fault.message.partition(":")[0] or str(fault.example.answer).strip("'")
 
 
 @pytest.mark.parametrize("name", PYTHON_PLAYERS)
