@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from grader.checks.similarity import Sources
 from grader.cli.console import warn
 from grader.cli.main import OUR_FAILURE
 from grader.cli.options import (
@@ -25,9 +26,10 @@ from grader.grading.comparing import sample_class
 from grader.grading.competing import TOURNAMENTS
 from grader.grading.pipeline import Request, grade_class
 from grader.results import Run
-from grader.rubric import load_rubric
+from grader.rubric import Rubric, load_rubric
 from grader.runtime.jdk import NoJdk
 from grader.runtime.sandbox import make_sandbox
+from grader.student.starter_code import kit_sources
 
 REPORTS = Path("reports")
 
@@ -77,12 +79,14 @@ def grade(
         out or _default_out(path),
         loaded,
         make_sandbox(sandbox.value, loaded.limits),
+        rubric_name=rubric,
         seed=seed,
         jobs=jobs,
         scheduler=scheduler,
         roster=roster,
         overrides=overrides,
         earlier=earlier or (),
+        starter=_starter_code(loaded),
         tournaments=() if no_tournaments else TOURNAMENTS,
     )
     _exit_if_ungraded(_run(request))
@@ -111,6 +115,7 @@ def tournament(
         out or _default_out(path),
         loaded,
         make_sandbox(sandbox.value, loaded.limits),
+        rubric_name=rubric,
         seed=seed,
         jobs=jobs,
         scheduler=scheduler,
@@ -149,6 +154,13 @@ def demo(
     if left_out:
         warn("The Java teams were left out, because this machine has neither Docker nor a JDK.")
     _exit_if_ungraded(run.model_copy(update={"teams": [t for t in run.teams if t not in left_out]}))
+
+
+def _starter_code(rubric: Rubric) -> list[Sources]:
+    game = rubric.make_game()
+    return [
+        Sources(language, kit_sources(language, game.name)) for language in game.interface.languages
+    ]
 
 
 def _default_out(submissions: Path) -> Path:

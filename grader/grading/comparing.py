@@ -17,7 +17,8 @@ def sample_class(rubric: Rubric) -> Path:
 
 def references(rubric: Rubric, graded: Path, earlier: Sequence[Path]) -> dict[str, Sources]:
     """Our own sample players, which any student can read, and earlier terms."""
-    folders = {path.stem: path for path in earlier}
+    stems = [path.stem for path in earlier]
+    folders = {path.stem if stems.count(path.stem) == 1 else str(path): path for path in earlier}
     samples = sample_class(rubric)
     if samples.is_dir() and samples != graded.resolve():
         folders["Sample class"] = samples

@@ -20,6 +20,8 @@ FORGET = Path("none")
 class Memory(BaseModel):
     format: int = FORMAT
     seed: int
+    rubric: str = ""
+    """As it was typed, only to warn of a change."""
     roster: Path | None = None
     overrides: Path | None = None
 

@@ -64,7 +64,8 @@ class Bench:
     store: Store
     progress: Progress
     tested: int = 0
-    """The submissions whose code had to be run, not recalled."""
+    recalled: int = 0
+    """How many submissions had their code run, and how many had been run before."""
 
     def measure(self, submissions: Sequence[Submission], marks: bool = True) -> list[Findings]:
         """Without `marks`, code is only compiled, as the tournaments need."""
@@ -131,6 +132,7 @@ class Bench:
                 stored = self.store.get(self._key(submission, program, True), Tested)
                 if stored := stored or self.store.get(key, Tested):
                     found.verdict, found.without_main = stored.verdict, stored.without_main
+                    self.recalled += 1
                 else:
                     arguments = self.sandbox, self.rubric, program, submission.course_copies, fuzz
                     jobs.append(((key, found), arguments))

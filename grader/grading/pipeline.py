@@ -33,6 +33,7 @@ class Request:
     out: Path
     rubric: Rubric
     sandbox: Sandbox
+    rubric_name: str = ""
     seed: int | None = None
     jobs: int | None = None
     scheduler: str | None = None
@@ -57,6 +58,11 @@ def grade_class(request: Request, progress: Progress) -> Run:
     for kind in ("roster", "overrides"):
         if getattr(memory, kind) and not getattr(request, kind):
             progress.note(f"Using the {kind} from last time: {getattr(memory, kind)}")
+    if memory.rubric not in ("", request.rubric_name):
+        progress.note(
+            f"The rubric was {memory.rubric} last time, and is {request.rubric_name} now."
+        )
+    memory.rubric = request.rubric_name
     overrides = load_overrides(memory.overrides, rubric)
     intake = collect(
         request.submissions,
@@ -100,7 +106,7 @@ def grade_class(request: Request, progress: Progress) -> Run:
             run.similarity = comparing.compare(submissions, references, request.starter, rubric)
             overrides.apply(run, out)
         folder.write_run(run, out)
-    if referee.games_recalled or bench.tested < sum(bool(s.program) for s in submissions):
+    if bench.recalled:
         progress.note(
             f"Earlier work was reused: this run tested {count(bench.tested, 'player')} "
             f"and played {count(referee.games_played, 'game')}."

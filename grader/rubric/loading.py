@@ -19,7 +19,7 @@ def load_rubric(name: str | Path = "uno") -> Rubric:
     document = _read(_find(str(name), Path()), MAX_EXTENDS)
     categories = document.data.get("categories")
     if isinstance(categories, dict):
-        # `style: 30` is short for its weight, and `style: null` removes an inherited category.
+        # `style: null` removes an inherited category.
         document.data["categories"] = {k: v for k, v in categories.items() if v is not None}
     rubric = document.validate(Rubric)
     if rubric.game not in GAMES:
@@ -49,11 +49,11 @@ def _read(path: Path, extends_left: int) -> Document:
     data = document.data
     if str(data.get("format", FORMAT)) != str(FORMAT):
         raise document.error(("format",), f"this release reads format {FORMAT}. Upgrade it.")
-    if isinstance(data.get("categories"), dict):
-        data["categories"] = {
-            key: {"weight": value} if isinstance(value, str) else value
-            for key, value in data["categories"].items()
-        }
+    categories = data.get("categories")
+    for key, value in categories.items() if isinstance(categories, dict) else ():
+        if isinstance(value, str):  # `style: 30` is short for its weight.
+            data["categories"][key] = {"weight": value}
+            document.origins["categories", key, "weight"] = document.where(("categories", key))
     if isinstance(style := data.get("style"), dict) and isinstance(style.get("checkstyle"), str):
         style["checkstyle"] = str((path.parent / style["checkstyle"]).resolve())
     parent_name = data.pop("extends", None)

@@ -142,7 +142,8 @@ class _Batch(Generic[T]):
                 self._finish(run, finished.value)
 
     def _handle_crash(self, player: Player, run: _Run[T], report: Report) -> None:
-        confirmed = player.users == {run} and not run.abandoned
+        alone = player.users == {run} or (report.between_turns and player.most_lanes == 1)
+        confirmed = alone and not run.abandoned
         player.stop()
         player.most_lanes = 1
         if confirmed:

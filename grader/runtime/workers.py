@@ -8,13 +8,14 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from grader.errors import GraderError
 from grader.runtime.pool import stop_pools
 
 ATTEMPTS = 3
+WINDOW = 16
 T = TypeVar("T")
 Tag = TypeVar("Tag")
 Arguments = tuple[Any, ...]
@@ -49,15 +50,19 @@ class Workers:
 
     def map(self, function: Callable[..., T], jobs: Iterable[Arguments]) -> Iterator[T]:
         """Results in order. Raises GraderError if a job fails."""
+        numbered = enumerate(jobs)
         early: dict[int, T] = {}
         due = 0
-        for index, result in self.as_finished(function, enumerate(jobs)):
-            if isinstance(result, GraderError):
-                raise result
-            early[index] = result
-            while due in early:
-                yield early.pop(due)
-                due += 1
+        # A window at a time, so that results cannot pile up behind one slow job.
+        while first := next(numbered, None):
+            window = chain([first], islice(numbered, WINDOW * self.count))
+            for index, result in self.as_finished(function, window):
+                if isinstance(result, GraderError):
+                    raise result
+                early[index] = result
+                while due in early:
+                    yield early.pop(due)
+                    due += 1
 
     def as_finished(
         self, function: Callable[..., T], jobs: Iterable[tuple[Tag, Arguments]]

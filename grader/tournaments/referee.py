@@ -37,7 +37,6 @@ class Referee:
     lost: dict[str, str] = field(default_factory=dict)
     """Teams that we could not keep running, and why."""
     games_played: int = 0
-    games_recalled: int = 0
 
     def __post_init__(self) -> None:
         rubric = self.rubric
@@ -83,7 +82,6 @@ class Referee:
                 advance(match.games)
                 cursor += 1
 
-        self.games_recalled += sum(m.games for m in matches if self._key(m) in self.store)
         yield from count_finished()
         stuck = False
         while cursor < len(matches) and not stopped():

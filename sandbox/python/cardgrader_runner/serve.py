@@ -39,7 +39,8 @@ class Runner:
         self.modules = TeamModules(sources)
         self._watchdog = Watchdog(call, self._bank, self._start, self._expire)
 
-    def step(self, payload: bytes) -> bytes:
+    def step(self) -> bytes:
+        payload = self._watchdog.between_turns(self._wire)
         answers, notes = [], []
         at, lanes, unpack = 5, self._lanes, ENTRY.unpack_from
         modules, watchdog, printer = self.modules, self._watchdog, self._printer
@@ -111,8 +112,7 @@ class Runner:
         while frame:
             frames.append((frame, frame.f_lineno))
             frame = frame.f_back
-        message = "" if self._watchdog.in_player else "A thread kept running between calls."
-        self._wire.die(self._report(lane, "timeout", message, frames))
+        self._wire.die(self._report(lane, "timeout", "", frames))
 
     def _report(
         self, lane: Lane, code: str, message: str, frames: list[tuple[FrameType, int]]
@@ -155,4 +155,4 @@ def serve() -> None:
     runner = Runner(wire, settings, dict(zip(files[::2], files[1::2], strict=True)))
     wire.write(b"L" + json.dumps({"errors": runner.modules.errors}).encode())
     while True:
-        wire.write(runner.step(wire.read()))
+        wire.write(runner.step())

@@ -1,15 +1,19 @@
 """Charges time to lanes by sampling, so that the calls themselves never read a clock."""
 
+import _thread
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable
+from time import monotonic, process_time, sleep, thread_time
 
 from cardgrader_runner.lane import Lane
+from cardgrader_runner.wire import Wire
 
 TICK = 0.025
 NO_PROGRESS = TICK / 10
+IDLE_SHARE = 0.1
+"""Of a core, which a player's threads may use between turns."""
 
 
 class Watchdog:
@@ -23,6 +27,7 @@ class Watchdog:
         self._bank = bank
         self._start = start
         self._expire = expire
+        self._spent_between_turns = 0.0
         try:
             self._status: int | None = os.open("/proc/thread-self/stat", os.O_RDONLY)
         except OSError:
@@ -30,13 +35,24 @@ class Watchdog:
         self._rearm()
         threading.Thread(target=self._watch, daemon=True).start()
 
+    def between_turns(self, wire: Wire) -> bytes:
+        """Wait for the host, and stop a player whose threads keep working meanwhile."""
+        if _thread._count() < 2:
+            return wire.read()
+        began, before = monotonic(), _time_of_other_threads()
+        payload = wire.read()
+        spent = _time_of_other_threads() - before - IDLE_SHARE * (monotonic() - began)
+        self._spent_between_turns = max(0, self._spent_between_turns + spent)
+        if self._spent_between_turns > self._bank:
+            message = "A thread of the player kept working between its turns."
+            wire.die({"code": "timeout", "between_turns": True, "message": message})
+        return payload
+
     def _watch(self) -> None:
-        # Bound now, because students replace these when they test.
-        sleep, everyone, own = time.sleep, time.process_time, time.thread_time
-        before = everyone() - own()
+        before = _time_of_other_threads()
         while True:
             sleep(TICK)
-            now = everyone() - own()
+            now = _time_of_other_threads()
             spent, before = now - before, now
             self._rearm()
             if lane := self.lane:
@@ -64,6 +80,10 @@ class Watchdog:
 
     def _rearm(self) -> None:
         end_after(self._bank + self._start + 0.5)
+
+
+def _time_of_other_threads() -> float:
+    return process_time() - thread_time()
 
 
 def end_after(seconds: float) -> None:

@@ -61,7 +61,7 @@ public final class Runner {
         load(wire.read());
         while (true) {
             try {
-                wire.write('A', step(wire.read()));
+                wire.write('A', step(watchdog.betweenTurns(wire)));
             } catch (OutOfMemoryError full) {
                 reserve = null;
                 dieHere("out_of_memory", full.toString());
@@ -259,6 +259,11 @@ public final class Runner {
         } finally {
             Runtime.getRuntime().halt(1);
         }
+    }
+
+    void dieBetweenTurns() {
+        die(Map.of("code", "timeout", "between_turns", 1,
+                "message", "A thread of the player kept working between its turns."));
     }
 
     private void die(Map<String, Object> lastWords) {

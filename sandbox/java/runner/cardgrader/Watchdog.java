@@ -1,13 +1,17 @@
 package cardgrader;
 
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
 
 /** Charges time to lanes by sampling, so that the calls themselves never read a clock. */
 final class Watchdog extends Thread {
     private static final long TICK_MILLIS = 25;
+
+    /** The share of a core that a player's threads may use between turns. */
+    private static final double IDLE_SHARE = 0.1;
 
     /** Pays for all processor time, that of threads left running included. */
     volatile Lane lane;
@@ -18,7 +22,8 @@ final class Watchdog extends Thread {
     private final Thread main = Thread.currentThread();
     // The JVM's own compiler and collector threads are in another group, and cost nothing.
     private final ThreadGroup players = Thread.currentThread().getThreadGroup();
-    private Map<Thread, Long> used = new HashMap<>();
+    private Map<Thread, Long> used = Map.of();
+    private double spentBetweenTurns;
 
     Watchdog(Runner runner, double callSeconds) {
         super(Thread.currentThread().getThreadGroup().getParent(), "watchdog");
@@ -29,14 +34,13 @@ final class Watchdog extends Thread {
 
     @Override
     public void run() {
-        ThreadMXBean clocks = ManagementFactory.getThreadMXBean();
-        spentSinceLastTick(clocks);
+        spentSinceLastTick();
         Lane before = null;
         while (true) {
             try {
                 Thread.sleep(TICK_MILLIS);
                 Lane current = lane;
-                double spent = spentSinceLastTick(clocks);
+                double spent = spentSinceLastTick();
                 // A thread that waits for a busy core is still runnable, and pays nothing.
                 boolean asleep = inPlayer && main.getState() != State.RUNNABLE;
                 if (current != null && before != null) {
@@ -50,18 +54,46 @@ final class Watchdog extends Thread {
         }
     }
 
-    @SuppressWarnings("deprecation") // threadId() needs Java 19.
-    private double spentSinceLastTick(ThreadMXBean clocks) {
-        Thread[] threads = new Thread[players.activeCount() + 4];
-        int count = players.enumerate(threads);
-        Map<Thread, Long> now = new HashMap<>();
-        long nanos = 0;
-        for (int i = 0; i < count; i++) {
-            long total = clocks.getThreadCpuTime(threads[i].getId());
-            now.put(threads[i], total);
-            nanos += Math.max(0, total - used.getOrDefault(threads[i], 0L));
+    /** Waits for the host, and stops a player whose threads keep working meanwhile. */
+    byte[] betweenTurns(Wire wire) throws IOException {
+        if (players.activeCount() < 2) {
+            return wire.read();
         }
-        used = now;
+        long began = System.nanoTime();
+        Map<Thread, Long> before = threadTimes();
+        byte[] payload = wire.read();
+        Map<Thread, Long> after = threadTimes();
+        after.remove(main);
+        double allowed = IDLE_SHARE * (System.nanoTime() - began) / 1e9;
+        spentBetweenTurns = Math.max(0, spentBetweenTurns + seconds(before, after) - allowed);
+        if (spentBetweenTurns > runner.bank) {
+            runner.dieBetweenTurns();
+        }
+        return payload;
+    }
+
+    private double spentSinceLastTick() {
+        Map<Thread, Long> before = used;
+        used = threadTimes();
+        return seconds(before, used);
+    }
+
+    @SuppressWarnings("deprecation") // threadId() needs Java 19.
+    private Map<Thread, Long> threadTimes() {
+        ThreadMXBean clocks = ManagementFactory.getThreadMXBean();
+        Thread[] threads = new Thread[players.activeCount() + 4];
+        Map<Thread, Long> times = new IdentityHashMap<>();
+        for (int i = players.enumerate(threads) - 1; i >= 0; i--) {
+            times.put(threads[i], clocks.getThreadCpuTime(threads[i].getId()));
+        }
+        return times;
+    }
+
+    private static double seconds(Map<Thread, Long> before, Map<Thread, Long> after) {
+        long nanos = 0;
+        for (Map.Entry<Thread, Long> thread : after.entrySet()) {
+            nanos += Math.max(0, thread.getValue() - before.getOrDefault(thread.getKey(), 0L));
+        }
         return nanos / 1e9;
     }
 
@@ -75,7 +107,7 @@ final class Watchdog extends Thread {
             payer.bank -= spent;
         }
         if (payer.bank < 0) {
-            runner.dieHere("timeout", inPlayer ? "" : "A thread kept running between calls.");
+            runner.dieHere("timeout", "");
         }
     }
 }
