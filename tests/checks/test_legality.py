@@ -1,0 +1,128 @@
+"""Strange but legal habits keep their marks, and rare bugs lose some."""
+
+import pytest
+
+from grader.checks.legality import judge
+from grader.errors import GraderError
+from grader.rubric import load_rubric
+from grader.runtime.player import Entrant
+from grader.runtime.sandbox import make_sandbox
+from grader.submission import Program
+from tests.runtime.harness import entrant
+from tests.support import java_player, python_player
+
+RUBRIC = load_rubric()
+QUICK = RUBRIC.model_copy(update={"fuzzing": RUBRIC.fuzzing.model_copy(update={"effort": 0.1})})
+
+
+def verdict(source, rubric=QUICK):
+    made = source if isinstance(source, Entrant) else entrant("Team", source)
+    return judge(make_sandbox("local", rubric.limits), rubric, made)
+
+
+def test_a_strict_card_counter_is_never_confused():
+    source = (
+        python_player("Team")
+        + """
+    def start_game(self, players, index, start):
+        self.sizes, self.pile, self.seen = [7] * players, 107 - 7 * players, [start]
+        self.direction, self.turn, self.drew, self.owed = 1, index, False, 0
+
+    def deck_shuffles(self):
+        if getattr(self, "pile", 1) == 0:
+            self.pile, self.seen = len(self.seen) - 1, self.seen[-1:]
+
+    def player_draws(self, index):
+        self.sizes[index] += 1
+        self.pile -= 1
+        assert self.pile >= 0
+
+    def player_plays(self, index, card):
+        self.sizes[index] -= 1
+        self.seen.append(card)
+        copies = 4 if card.color is None else 1 if card.number == 0 else 2
+        assert self.seen.count(card) <= copies and min(self.sizes) >= 0
+        assert sum(self.sizes) + self.pile + len(self.seen) == 108
+"""
+    )
+    assert verdict(source).faults == []
+
+
+def test_python_habits_that_are_legal():
+    main = python_player(
+        "Team",
+        members="""
+            import copy, dataclasses, random
+            @dataclasses.dataclass
+            class Memory:
+                games: "int" = 0
+            """,
+        init="import helper; assert not helper.MADE; helper.MADE.append(Memory())",
+        choice="mine = copy.deepcopy(hand); random.shuffle(mine); assert sorted(map(str, mine)) "
+        "== sorted(map(str, hand[:] + [])) and all(card in hand for card in mine)",
+    ).replace("def make_choice", "def makeChoice")
+    sources = {"TeamPlayer.py": main, "helper.py": "MADE = []\n"}
+    program = Program("python", sources, {"player": "TeamPlayer:TeamPlayer"})
+    assert verdict(Entrant("Team", program)).faults == []
+
+
+def test_a_player_that_relies_on_the_course_engine_keeps_its_marks():
+    source = (
+        python_player("Team", choice="self.moving = True", init="self.moving = False")
+        + """
+    def start_game(self, players, index, start):
+        self.seat, self.moving = index, False
+
+    def player_draws(self, index):
+        self.moving = False
+
+    def player_plays(self, index, card):
+        assert (index == self.seat) >= self.moving or self.passed
+        self.moving = False
+
+    passed = False
+"""
+    )
+    source = source.replace("        return -1", "        self.moving = False\n        return -1")
+    found = verdict(source)
+    assert (found.faults, found.reading) == ([], "course_engine")
+
+
+@pytest.mark.parametrize(
+    "bug",
+    [
+        "if len(hand) > 30: return len(hand)",
+        "if sum(card.color is None for card in hand) >= 6: return -1",
+        "if str(top) == 'Green 0' and [str(c) for c in hand].count('Blue 0'): return -1",
+        "self.first = getattr(self, 'first', top); assert str(self.first) != 'Wild Draw Four'",
+    ],
+)
+def test_rare_bugs_are_found(bug):
+    assert verdict(python_player("Team", choice=bug), RUBRIC).faults
+
+
+def test_true_is_not_an_index():
+    (fault,) = verdict(python_player("Team", choice="return True")).faults
+    assert (fault.code, fault.example.answer) == ("bad_index", "True")
+
+
+def test_what_the_failing_call_printed_is_kept_and_capped():
+    source = python_player("Team", choice="print('on', top, 'x' * 9999); return 99")
+    (fault,) = verdict(source).faults
+    assert fault.printed.startswith(f"on {fault.example.top} x")
+    assert len(fault.printed) == 2048
+
+
+def test_newer_python_is_not_a_zero_on_an_older_one(monkeypatch):
+    monkeypatch.setattr("grader.checks.newer_syntax.IMAGE_VERSIONS", {"python": (9, 0)})
+    with pytest.raises(GraderError, match="seems to need a newer Python"):
+        verdict(python_player("Team") + "\ntype Hand = list[\n")
+    assert not verdict(python_player("Team") + "\nhand = list[\n").compiled
+
+
+@pytest.mark.java
+def test_newer_java_is_not_a_zero_on_an_older_one(monkeypatch):
+    monkeypatch.setattr("grader.checks.newer_syntax.IMAGE_VERSIONS", {"java": (99,)})
+    with pytest.raises(GraderError, match="seems to need a newer Java"):
+        verdict(java_player("Team", choice="top.getFirst();"))
+    assert not verdict(java_player("Team", choice="top.getColor();")).compiled
