@@ -24,6 +24,6 @@ tournaments:
   one_on_one: false
   multiplayer:        # the smart robots, four at a table
     table: 4
-    games_factor: 2   # each team plays `games` times this; a game is about 520 decisions
+    games_factor: 2   # each team plays `games` times this; a game is about 460 decisions
     finalists: 0
     rank_by: wins

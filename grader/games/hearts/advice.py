@@ -28,7 +28,7 @@ _RULES = {
         "Every legal card, and every set of three cards to pass, must be equally likely.",
     ),
     "not_superior": (
-        "does not win the most games",
+        "does not clearly win the most games",
         "Against one predictable and two random robots, it must win more games than either type.",
     ),
 }

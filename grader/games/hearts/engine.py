@@ -1,7 +1,7 @@
 """The Hearts engine: all of a game's state, with no loop and no user interface.
 
 Invariants:
-- A call that raises changes nothing.
+- A refused move changes nothing.
 - Observers hear of a move only once the engine has finished making it, and in order, even if one
   of them makes the next move.
 """

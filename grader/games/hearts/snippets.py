@@ -15,7 +15,7 @@ def snippet(example: Example, language: Language, player_class: str) -> str:
 
 def _java(example: Example, player_class: str) -> list[str]:
     lines = [
-        "// Put this in a main(), with `import hearts.testing.Position;` at the top of the file.",
+        "// Put this in a main(), and import hearts.testing.Position.",
         "// Position is in lib/hearts.jar, which `grader init` writes.",
         f"var robot = new {player_class.replace('$', '.')}();",
     ]

@@ -1,4 +1,4 @@
-"""The columns of Hearts in the simulator's CSV files. `docs/hearts.md` explains each."""
+"""The columns of Hearts in the simulator's CSV files. `docs/simulator.md` explains each."""
 
 from collections.abc import Iterable, Sequence
 from typing import cast

@@ -2,10 +2,10 @@
 
 A *leaning* picks out some of each decision's options, such as the first card or the hearts. A
 uniform robot chooses one of those with a chance that is known before it answers. For any `tilt`,
-the product over its decisions of `tilt ** hit / (1 + chance * (tilt - 1))` then has mean 1, so by
-Markov's inequality it exceeds `1 / x` with probability at most `x`. That is exact at any sample
-size, however each position came from the earlier answers. The allowed false alarms are divided
-among all the leanings, tilts and robot objects.
+the product over its decisions of `tilt ** hit / (1 + chance * (tilt - 1))` is then a martingale
+of mean 1, so by Ville's inequality it ever exceeds `1 / x` with probability at most `x`. That holds
+at any sample size, however each position came from the earlier answers. The allowed false alarms
+are divided among all the leanings, tilts and robot objects.
 
 Only one object's decisions are used. Objects that each begin with `new Random(42)` repeat one
 another's draws, and pooling them would make an honest robot's luck look like a bias.
