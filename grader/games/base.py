@@ -143,6 +143,12 @@ class Interface:
     python_class: str = "Player"
     framework_is_fixed: bool = False
     """Code that compiles only against a student's own copy of the classes is `not_graded`."""
+    java_nested_classes: frozenset[str] = frozenset()
+    """The course's nested types that players import, fully qualified."""
+    java_package_is_optional: bool = False
+    """A player may also be in the default package."""
+    players_share_code: bool = False
+    """In a class's folder each player file is a team, and may build on the files around it."""
 
     @property
     def languages(self) -> tuple[Language, ...]:

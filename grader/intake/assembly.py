@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.files import safe_name
 from grader.games.base import Interface
@@ -69,7 +69,7 @@ class Code:
 def assemble(attempt: Attempt, interface: Interface, wanted: Sequence[str] = ()) -> Assembled:
     """The submission, named after its class or its upload. Its `id` is left to the caller."""
     contents = unpack(attempt.nodes)
-    code = Code(contents, interface)
+    code = Code(replace(contents, files=contents.files | attempt.borrowed), interface)
     if not plausible(code.candidates, interface) and not contents.refused:
         deeper = unpack(attempt.nodes, thorough=True)
         deeper_code = Code(deeper, interface, thorough=True)
@@ -88,7 +88,8 @@ def assemble(attempt: Attempt, interface: Interface, wanted: Sequence[str] = ())
     _add_plan(result, contents)
     _account_for_the_rest(result, contents, code, attempt)
     if interface.framework_is_fixed:
-        submission.course_copies = code.java.copies_at_home()
+        used = [source for source in code.sources if source.path in result.used]
+        submission.course_copies = code.java.copies_at_home(used)
     return result
 
 
@@ -101,6 +102,7 @@ def _add_program(
     wanted: Sequence[str],
 ) -> None:
     own = [c for c in code.candidates if attempt.lead in (None, c.source.path)]
+    own = [c for c in own if c.source.path not in attempt.borrowed]
     if len(own) > MAX_CANDIDATES:
         raise Undecided(f"Over {MAX_CANDIDATES} classes could be the player. Remove the others.")
     players = choose(own, interface, wanted, attempt.title)
@@ -116,7 +118,9 @@ def _add_program(
         raise Undecided("The players are in different languages. Name those of one language.")
     last = list(players.values())[-1]
     build = code.by_language[last.source.language].build(players)
-    if attempt.lead:
+    if interface.players_share_code:
+        result.notes += _shared(build, attempt)
+    elif attempt.lead and not attempt.is_alone:
         _refuse_other_players(build, code, attempt.lead, interface)
     submission = result.submission
     submission.program = build.program
@@ -157,6 +161,14 @@ def _passed_over(players: Sequence[Candidate], candidates: Sequence[Candidate]) 
     ]
 
 
+def _shared(build: Build, attempt: Attempt) -> list[str]:
+    paths = [source.path for source in build.used.values()]
+    others = [
+        path for path in paths if path in attempt.borrowed or attempt.lead not in (None, path)
+    ]
+    return [f"It was graded with {', '.join(others)}, which it uses."] if others else []
+
+
 def _refuse_other_players(build: Build, code: Code, lead: str, interface: Interface) -> None:
     """A file among loose ones may share helpers, but not a player that may be another team's."""
     for other in loose_players(code, interface):
@@ -175,7 +187,10 @@ def loose_players(code: Code, interface: Interface) -> list[Candidate]:
     for candidate in code.candidates:
         named = has_suffix(candidate.name, interface.class_suffix)
         is_base, is_used = candidate.name in bases, candidate.name in used
-        if is_base and (is_stock(candidate, interface) or not named):
+        if not named and (is_base or is_used or is_practice(candidate, interface)):
+            continue
+        is_opponent = is_stock(candidate, interface) or is_practice(candidate, interface)
+        if (is_base or is_used) and is_opponent and not interface.players_share_code:
             continue
         if not candidate.certain and (is_used or not named):
             continue
@@ -236,6 +251,7 @@ def _account_for_the_rest(
             reasons[source.path] = "The player does not use it."
     reasons |= contents.skipped | {path: f"It {why}" for path, why in contents.refused.items()}
     unused = {path: why for path, why in reasons.items() if path not in result.used}
+    unused = {path: why for path, why in unused.items() if path not in attempt.borrowed}
     result.submission.unused = dict(sorted((unused | attempt.unused).items()))
 
 

@@ -11,7 +11,7 @@ _PRACTICE = "dummy|fake|human|mock|opponent|practice|practise|sparring|stub|temp
 _PRACTICE_WORD = re.compile(_PRACTICE)
 _STOCK_WORD = re.compile(
     f"{_PRACTICE}|abstract|bad|base|baseline|basic|bot|common|console|default|demo|dumb|easy|"
-    "example|naive|old|random|sample|simple|starter|stupid"
+    "computer|cpu|enemy|example|naive|old|random|rival|sample|simple|starter|stupid"
 )
 _MOST_LISTED = 10
 
@@ -41,6 +41,7 @@ def team_part(class_name: str, interface: Interface) -> str:
 def is_stock(candidate: Candidate, interface: Interface) -> bool:
     """Whether it has a name that people give to opponents and base classes."""
     own = [word for word in words(team_part(candidate.name, interface)) if not word.isdigit()]
+    own = own[1:] if own[:1] == ["my"] else own
     return bool(own) and all(map(_STOCK_WORD.fullmatch, own))
 
 
@@ -133,10 +134,12 @@ class _Chooser:
 
     def best(self, pool: list[Candidate], role: Role | None) -> Candidate:
         pool = _narrow(pool, lambda c: not c.source.is_stale)
+        pool = [c for c in pool if not any(_supersedes(other, c) for other in pool)]
         pool = list({(c.name, c.source.text.strip()): c for c in reversed(pool)}.values())[::-1]
         pool = _narrow(pool, lambda c: self._named_by_upload(c, pool, exactly=True))
-        pool = _narrow(pool, lambda c: not is_practice(c, self.interface))
+        pool = self._without_opponents(pool)
         hints: list[Test] = [
+            lambda c: not is_practice(c, self.interface),
             lambda c: self._named_by_upload(c, pool, exactly=False),
             lambda c: len(self.interface.roles) > 1 or not is_stock(c, self.interface),
             lambda c: c.certain,
@@ -154,13 +157,31 @@ class _Chooser:
             f"Give its {key} as the player in the overrides file, or remove the others."
         )
 
+    def _without_opponents(self, pool: list[Candidate]) -> list[Candidate]:
+        kept = _narrow(pool, lambda c: not is_practice(c, self.interface))
+        # Of `HumanErrorPlayer` and `SimplePlayer`, either could be the opponent.
+        if all(is_stock(c, self.interface) for c in kept):
+            return [c for c in pool if c in kept or not is_stock(c, self.interface)]
+        return kept
+
     def _named_by_upload(self, candidate: Candidate, pool: list[Candidate], exactly: bool) -> bool:
         def spaced(name: str) -> str:
             return f" {' '.join(words(team_part(name, self.interface)))} "
 
         own = spaced(candidate.name)
         # `Group1Player` beside `Group1FinalPlayer` is not settled by a folder called Group1.
-        if not own.strip() or any(own in spaced(c.name) != own for c in pool):
+        has_namesake = any(own in spaced(c.name) != own for c in pool)
+        if not own.strip() or (
+            has_namesake and not (exactly and self.interface.players_share_code)
+        ):
+            return False
+        # A folder called `test` does not make `TestPlayer` the team's own.
+        rivals = [c for c in pool if not is_stock(c, self.interface) and not _serves(c, candidate)]
+        if (
+            rivals
+            and is_stock(candidate, self.interface)
+            and is_practice(candidate, self.interface)
+        ):
             return False
         shared = [f for f in candidate.source.folders if all(f in c.source.folders for c in pool)]
         names = [without_copy_marks(name.removesuffix(".zip")) for name in [self.label, *shared]]
@@ -170,6 +191,13 @@ class _Chooser:
 def _narrow(pool: Sequence[Candidate], test: Test) -> list[Candidate]:
     """Those that pass, unless none does."""
     return [candidate for candidate in pool if test(candidate)] or list(pool)
+
+
+def _supersedes(candidate: Candidate, other: Candidate) -> bool:
+    """Whether it is the same class in a later copy of the same file."""
+    ours, theirs = candidate.source, other.source
+    same = candidate.name == other.name and ours.original == theirs.original
+    return same and ours.version > theirs.version
 
 
 def _serves(candidate: Candidate, other: Candidate) -> bool:

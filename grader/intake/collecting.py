@@ -12,8 +12,9 @@ from grader.games.base import Interface
 from grader.intake.assembly import assemble
 from grader.intake.choosing import Choice
 from grader.intake.lateness import assess
-from grader.intake.layout import Layout, divide, loose_attempt
+from grader.intake.layout import Layout, divide
 from grader.intake.lms import inside, original_name, read_download
+from grader.intake.loose import loose_attempt
 from grader.intake.naming import Naming
 from grader.intake.roster import Roster, read_roster
 from grader.intake.sources import language_of
@@ -162,6 +163,7 @@ def _entry(
         senders = ", ".join(upload.attempts[-1].title for upload in team.uploads)
         outcome = "" if submission.problem else f" {submission.origin} was graded."
         warnings.append(f"Duplicate submissions came from {senders}.{outcome}")
+    warnings += picked.warnings
     if not submission.program:
         for number, attempt in reversed(list(enumerate(picked.attempts, 1))):
             if attempt is not picked.attempt and assemble(attempt, interface).submission.program:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from grader.games.base import Interface
 from grader.intake.java_mending import Course, Mender
@@ -20,7 +20,7 @@ from grader.submission import Program
 
 _TEST_LIBRARIES = ("org.junit", "junit.", "org.testng")
 # Names that compile with no import of their own, so a stray file must not capture them.
-_JDK_NAME = re.compile(
+JDK_NAME = re.compile(
     "ArrayList|Arrays|Collections|Comparator|Deque|HashMap|Iterator|LinkedList|List|Map|Math|"
     "Objects|Optional|Queue|Random|Scanner|Set|Stack|String|System|Timer|Vector"
 )
@@ -67,8 +67,30 @@ class JavaCode:
                 found.append(Candidate(source, source.stem, qualified, certain=named))
         return found
 
-    def copies_at_home(self) -> dict[str, str]:
-        return {s.path: self.course.at_home(s, self.outlines[s]) for s in self.course_copies}
+    def copies_at_home(self, used: Collection[Source]) -> dict[str, str]:
+        """The team's copies of the course's classes that `used` leads to, with their helpers."""
+        if not self.course_copies:
+            return {}
+        copied: dict[str, list[Source]] = defaultdict(list)
+        for source in self.course_copies:
+            copied[self.outlines[source].top_types[0].name].append(source)
+        reached = [source for source in used if source in self.outlines]
+        seen = {declared.name for source in reached for declared in self.outlines[source].types}
+        extra = []
+        for source in reached:
+            for name in sorted(self.outlines[source].simple_names - seen):
+                seen.add(name)
+                versions = copied.get(name, [])
+                if not versions and source in extra:
+                    versions = [
+                        s for s, declared in self._types.get(name, []) if not declared.nested
+                    ]
+                if versions and not any(version in reached for version in versions):
+                    extra.append(max(versions, key=lambda version: version.preference(source)))
+                    reached.append(extra[-1])
+        return {
+            f"{self._proper_stem(s)}.java": self.course.at_home(s, self.outlines[s]) for s in extra
+        }
 
     def _hides_a_player(self, source: Source) -> bool:
         """Whether it seems to be a player that a syntax error keeps from showing."""
@@ -89,12 +111,12 @@ class JavaCode:
         )
 
     def build(self, players: Mapping[str, Candidate]) -> Build:
-        needed, joined_package = self._closure([player.source for player in players.values()])
+        needed, joins = self._closure([player.source for player in players.values()])
         mender = Mender(
             self.course,
             {source: self.outlines[source] for source in needed},
             {file.package for file in self.outlines.values()},
-            joined_package,
+            joins,
         )
         used: dict[str, Source] = {}
         repairs: list[str] = []
@@ -110,7 +132,7 @@ class JavaCode:
         for role, player in players.items():
             package = self.outlines[player.source].package
             classes[role] = qualify(mender.new_package(package), player.qualified.split(".")[-1])
-            if package != self.interface.java_package:
+            if not self.course.allows(package):
                 found = f"is in package {package}" if package else "has no package line"
                 repairs.append(
                     f"{player.source.name} {found}, and was graded all the same. "
@@ -191,10 +213,10 @@ class JavaCode:
         yield from (f"{line.name}.{first}" for line in file.imports if line.on_demand)
         yield from (".".join([first, *rest[: length + 1]]) for length in range(len(rest)))
 
-    def _closure(self, players: Sequence[Source]) -> tuple[list[Source], str | None]:
-        """The files needed, and the package that those with no package line must join, if any."""
+    def _closure(self, players: Sequence[Source]) -> tuple[list[Source], dict[str, str]]:
+        """The files needed, and for each package with a wrong line the one that it must join."""
         needed = list(dict.fromkeys(players))
-        joined_package = None
+        joins: dict[str, str] = {}
         for source in needed:
             file = self.outlines[source]
             local = {declared.name for declared in file.types}
@@ -204,26 +226,35 @@ class JavaCode:
                 meanings = list(self._meanings(source, dotted))
                 name = next((m for m in meanings if m in self._declaring), None)
                 if name is None and (name := self._stray(source, dotted, meanings)):
-                    joined_package = file.package or name.rpartition(".")[0]
+                    self._join(joins, file.package, name.rpartition(".")[0])
                 versions = self._declaring.get(name or "", [])
                 if versions and not any(version in needed for version in versions):
                     needed.append(max(versions, key=lambda v: self._fitness(v, source, dotted)))
-        return needed, joined_package
+        return needed, joins
+
+    def _join(self, joins: dict[str, str], one: str, other: str) -> None:
+        one, other = joins.get(one, one), joins.get(other, other)
+        if not one or other == self.interface.java_package:
+            one, other = other, one
+        if one != other:
+            joins |= {package: one for package in joins if joins[package] == other} | {other: one}
 
     def _fitness(self, version: Source, user: Source, dotted: str) -> tuple[int, ...]:
         shared, *rest = version.preference(user)
         return (shared, version.stem in dotted.split("."), *rest)
 
     def _stray(self, source: Source, dotted: str, meanings: Sequence[str]) -> str | None:
-        """A class in the same folder that is out of reach only for want of a package line."""
+        """A class nearby that only a missing or wrong package line puts out of reach."""
         package = self.outlines[source].package
         name = dotted.split(".")[0]
         if name in self.course.by_simple_name or meanings[0] != qualify(package, name):
             return None
-        if _JDK_NAME.fullmatch(name):
+        nested = {course.rpartition(".")[2] for course in self.interface.java_nested_classes}
+        if JDK_NAME.fullmatch(name) or name in nested:
             return None
         for other, declared in self._types.get(name, []):
             theirs = self.outlines[other].package
-            if other.folders == source.folders and not declared.nested and not (package and theirs):
+            near = other.folders == source.folders or self.interface.players_share_code
+            if near and not declared.nested:
                 return qualify(theirs, name)
         return None

@@ -29,9 +29,18 @@ class Course:
         ours = self.by_simple_name.get(name)
         return ours is not None and (ours == qualify(package, name) or package in self.other_homes)
 
+    def allows(self, package: str) -> bool:
+        """Whether the assignment lets a player be in this package."""
+        interface = self.interface
+        return package == interface.java_package if package else interface.java_package_is_optional
+
     def at_home(self, source: Source, file: Outline) -> str:
         """The text of a team's copy, in the package where the mended program looks for it."""
-        package = self.by_simple_name[file.top_types[0].name].rpartition(".")[0]
+        name = file.top_types[0].name
+        if self.owns(file.package, name):
+            package = self.by_simple_name[name].rpartition(".")[0]
+        else:
+            package = self._home if file.package in self.other_homes else file.package
         edits = {} if package == file.package else {file.package_span: f"package {package}; "}
         return edited(source.text, edits)
 
@@ -67,7 +76,7 @@ class Mender:
         course: Course,
         files: Mapping[Source, Outline],
         submitted_packages: Collection[str],
-        joined_package: str | None,
+        joins: Mapping[str, str],
     ) -> None:
         self.course = course
         self.files = files
@@ -78,7 +87,7 @@ class Mender:
             for declared in file.top_types
             if not course.owns(file.package, declared.name)
         }
-        self._moves = self._plan_moves(own, joined_package)
+        self._moves = self._plan_moves(own, joins)
         self._own = {qualify(self.new_package(package), name) for package, name in own}
         self._packages = course.packages | {self.new_package(f.package) for f in files.values()}
         self._renames = {
@@ -116,17 +125,21 @@ class Mender:
             if line.on_demand and line.name in self.submitted_packages - self._packages:
                 moved = self._moves.get(line.name)
                 edits[line.span] = f"import {moved}.*;" if moved else ""
-        head = "".join(f" import {name};" for name in self._missing_imports(file))
+        missing = self._missing_imports(file)
+        if missing or renamed or file.package != self.course.interface.java_package:
+            missing += self._missing_nested_imports(file)
+        head = "".join(f" import {name};" for name in missing)
         if head:
             repairs.append(f"{source.name} was given imports that it lacks. Add:{head}")
         if file.package in self._moves:
             edits[file.package_span] = f"package {self._moves[file.package]};{head} "
-            repairs.append(f"{source.name} was moved into package {self._moves[file.package]}.")
+            if not self.course.allows(file.package):
+                repairs.append(f"{source.name} was moved into package {self._moves[file.package]}.")
         elif head:
             edits[file.package_span[1], file.package_span[1]] = f"{head} "
         return edited(source.text, edits)
 
-    def _plan_moves(self, own: set[tuple[str, str]], joined_package: str | None) -> dict[str, str]:
+    def _plan_moves(self, own: set[tuple[str, str]], joins: Mapping[str, str]) -> dict[str, str]:
         target = self.course.interface.java_package
         moves = {}
         if target in self.course.packages:
@@ -135,8 +148,8 @@ class Mender:
                 file.package for file in self.files.values() if self._missing_interface(file)
             }
             moves = dict.fromkeys(homes - self.course.packages, target)
-        if joined_package:
-            moves[""] = moves.get(joined_package, joined_package)
+        for package, joined in joins.items():
+            moves[package] = moves.get(joined, joined)
         names = [qualify(moves.get(package, package), name) for package, name in own]
         clash = len(set(names)) < len(names) or self.course.interface.java_classes & set(names)
         return {} if clash else moves
@@ -153,6 +166,29 @@ class Mender:
                 if new := self._renames.get(".".join(parts[:length])):
                     edits[found.span()] = ".".join([new, *parts[length:]])
         return edits
+
+    def _missing_nested_imports(self, file: Outline) -> list[str]:
+        declared = {t.name for other in self.files.values() for t in other.types}
+        settled = declared | {line.name.rpartition(".")[2] for line in file.imports}
+        used = {name.split(".")[0] for name in file.names} - settled
+        # A class also sees the types nested in its supertypes.
+        in_scope = {line.name.rpartition(".")[2] for line in file.imports if line.on_demand}
+        in_scope |= self._supertypes(file)
+        return sorted(
+            nested
+            for nested in self.course.interface.java_nested_classes
+            if nested.split(".")[-1] in used and nested.split(".")[-2] not in in_scope
+        )
+
+    def _supertypes(self, file: Outline) -> set[str]:
+        parents = {t.name: t.supertypes for other in self.files.values() for t in other.types}
+        found: set[str] = set()
+        pending = [name for declared in file.types for name in declared.supertypes]
+        while pending:
+            if (name := pending.pop().rpartition(".")[2]) not in found:
+                found.add(name)
+                pending += parents.get(name, [])
+        return found
 
     def _missing_imports(self, file: Outline) -> list[str]:
         reachable = {self.new_package(file.package)}

@@ -71,6 +71,10 @@ class Outline:
         """The simple and dotted names that the code uses."""
         return self.names_in((self.package_span[1], len(self.code)))
 
+    @cached_property
+    def simple_names(self) -> set[str]:
+        return {part for name in self.names for part in name.split(".")}
+
     def names_in(self, span: Span) -> set[str]:
         return {squeeze(name) for name in DOTTED_NAME.findall(self.code, *span)}
 

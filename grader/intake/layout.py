@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from grader.errors import InputError
 from grader.games.base import Interface
 from grader.intake.assembly import Code, assemble, loose_players
-from grader.intake.choosing import plausible, team_part
+from grader.intake.choosing import plausible
 from grader.intake.lms import inside, read_download
-from grader.intake.plans import plan_rank
-from grader.intake.sources import COURSE_COPY, has_suffix, language_of, without_copy_marks, words
-from grader.intake.tree import MB, Node, Refused
-from grader.intake.unpack import MAX_FILES, MAX_SOURCE_BYTES, Contents, clutter, is_project, unpack
+from grader.intake.loose import LooseFiles
+from grader.intake.sharing import lend
+from grader.intake.sources import COURSE_COPY, language_of, words
+from grader.intake.tree import Node, Refused
+from grader.intake.unpack import clutter, is_project, unpack
 from grader.intake.uploads import Attempt, Upload
+from grader.intake.versions import as_uploads
 
 MAX_WRAPPERS = 4
-MAX_LOOSE_BYTES = 32 * MB
 
 _PROJECT_PARTS = re.compile(
     r"src|main|players?|tests?|libs?|docs?|bin|build|out|target|"
-    r"res|resources|images|old|backup|practice|gradle",
+    r"res|resources|images|old|backup|practice|gradle|framework",
     re.IGNORECASE,
 )
 
@@ -37,70 +37,6 @@ def divide(nodes: Sequence[Node], title: str, interface: Interface) -> Layout:
     divider = _Divider(interface)
     divider.divide(nodes, title, "")
     return divider.layout
-
-
-def loose_attempt(lead: Node, beside: Sequence[Node], interface: Interface) -> Attempt:
-    """One student's source file, with what it may need from its folder."""
-    loose = _LooseFiles([lead, *beside], interface)
-    attempt = loose.attempt(lead, loose.plans_of(lead) or loose.unclaimed_plans())
-    imported = {
-        word
-        for source in loose.code.sources
-        if source.path in {node.name for node in attempt.nodes}
-        for line in re.findall(r"^[ \t]*(?:import|from) .*", source.text, re.MULTILINE)
-        for word in re.findall(r"\w+", line)
-    } - {interface.python_module, *interface.java_package.split(".")}
-    attempt.nodes += [node for node in beside if node.is_folder and node.name in imported]
-    return attempt
-
-
-class _LooseFiles:
-    """Source files and documents that share a folder, and perhaps not an author."""
-
-    def __init__(self, nodes: Sequence[Node], interface: Interface) -> None:
-        self.interface = interface
-        files = [node for node in nodes if not node.is_container and not clutter(node)]
-        self.sources = [node for node in files if language_of(node.name)]
-        self.plans = [node for node in files if plan_rank(node.name)]
-        size = sum(node.size for node in self.sources if node.size <= MAX_SOURCE_BYTES)
-        if len(self.sources) > MAX_FILES or size > MAX_LOOSE_BYTES:
-            raise InputError(
-                f"The loose source files in one folder are over the limit of {MAX_FILES:,} files "
-                f"or {MAX_LOOSE_BYTES // MB} MB. Give each team's files a folder of their own."
-            )
-        # Read one by one, so that one team's oversized file is no concern of the others.
-        contents = Contents()
-        refused = set()
-        for node in self.sources:
-            alone = unpack([node])
-            refused |= set(alone.refused)
-            contents.files |= alone.files
-        self.code = Code(contents, interface)
-        players = {player.source.path for player in loose_players(self.code, interface)}
-        players |= {
-            node.name
-            for node in self.sources
-            if has_suffix(without_copy_marks(node.stem), interface.class_suffix)
-            and (node.name in refused or not contents.files[node.name].strip())
-        }
-        self.leads = [node for node in self.sources if node.name in players]
-        self._readable = [node for node in self.sources if node.name not in refused]
-
-    def team_of(self, lead: Node) -> list[str]:
-        return words(team_part(without_copy_marks(lead.stem), self.interface))
-
-    def plans_of(self, lead: Node) -> list[Node]:
-        team = " ".join(self.team_of(lead))
-        return [plan for plan in self.plans if f" {team} " in f" {' '.join(words(plan.name))} "]
-
-    def unclaimed_plans(self) -> list[Node]:
-        claimed = [plan for lead in self.leads for plan in self.plans_of(lead)]
-        return [plan for plan in self.plans if plan not in claimed]
-
-    def attempt(self, lead: Node, plans: Sequence[Node]) -> Attempt:
-        needed = self.code.needed_by(lead.name)
-        beside = [node for node in self._readable if node.name in needed and node is not lead]
-        return Attempt(lead.name, lead.stem, [lead, *beside, *plans], lead=lead.name)
 
 
 class _Divider:
@@ -122,7 +58,9 @@ class _Divider:
                 self._leave([node for node in everything if node is not wrapped], prefix)
                 self.divide(wrapped.children(), wrapped.stem, f"{prefix}{wrapped.name}/")
                 return
-            if self._is_one_team(everything, title):
+            if opened := self._class_in_packages(rest, title):
+                rest = opened
+            elif self._is_one_team(everything, title):
                 attempt = Attempt(prefix.rstrip("/") or title, title, list(everything))
                 self._add([Upload(title, [attempt])])
                 return
@@ -169,9 +107,43 @@ class _Divider:
         if len(containers) != 1 or is_project(nodes) or any(language_of(n.name) for n in nodes):
             return None
         within = _contents(containers[0])
+        if self.interface.players_share_code and not self._is_project_part(containers[0]):
+            loose = LooseFiles(self._open_packages(within), self.interface)
+            if len(loose.teams) > 1 and not self._is_named_after_a_player(
+                loose, containers[0].stem
+            ):
+                return containers[0]
         teams = [] if is_project(within) else self._team_folders(within, most=3)
         names = {name for _, players in teams for name in players}
         return containers[0] if len(teams) > 2 or len(names) >= len(teams) == 2 else None
+
+    def _class_in_packages(self, nodes: Sequence[Node], title: str) -> list[Node] | None:
+        """The nodes with their source folders opened, if those hold a class's players."""
+        opened = self._open_packages(nodes)
+        if opened == list(nodes) or len(self.interface.roles) > 1:
+            return None
+        loose = LooseFiles(opened, self.interface)
+        if not self.interface.players_share_code:
+            return opened if self._has_rivals(loose) and not loose.unclaimed_plans() else None
+        several = len(loose.teams) + len(self._team_folders(opened, most=2)) > 1
+        return opened if several and not self._is_named_after_a_player(loose, title) else None
+
+    def _open_packages(self, nodes: Sequence[Node]) -> list[Node]:
+        names = ("src", "main", "players", *self.interface.java_package.split("."))
+        opened = []
+        for node in nodes:
+            is_package = node.name.rpartition("/")[2] in names or node.name.endswith("main/java")
+            if node.is_folder and is_package and node.name.count("/") <= MAX_WRAPPERS:
+                within = [child for child in inside(node) if not clutter(child)]
+                opened += self._open_packages(
+                    [replace(child, name=f"{node.name}/{child.name}") for child in within]
+                )
+            else:
+                opened.append(node)
+        return opened
+
+    def _is_named_after_a_player(self, loose: LooseFiles, title: str) -> bool:
+        return words(title) in map(list, loose.teams) and not self._has_rivals(loose)
 
     def _team_folders(self, nodes: Sequence[Node], most: int) -> list[tuple[Node, set[str]]]:
         """The first few containers that could each be a team's, with their players' names."""
@@ -189,24 +161,29 @@ class _Divider:
 
     def _is_project_part(self, node: Node) -> bool:
         packages = (*self.interface.java_package.split("."), self.interface.python_module)
-        return node.is_folder and (
-            node.name in packages or bool(_PROJECT_PARTS.fullmatch(node.name))
-        )
+        name = node.name.rpartition("/")[2]
+        return node.is_folder and (name in packages or bool(_PROJECT_PARTS.fullmatch(name)))
+
+    def _holds_no_work(self, folder: Node) -> bool:
+        contents = unpack([folder])
+        code = Code(contents, self.interface)
+        shares = self.interface.players_share_code
+        players = loose_players(code, self.interface) if shares else code.candidates
+        return not (contents.refused or players)
 
     def _is_one_team(self, everything: Sequence[Node], title: str) -> bool:
         nodes = [node for node in everything if not clutter(node)]
         teams = self._team_folders(nodes, most=2)
         if len(teams) > 1:
             return False
-        loose = _LooseFiles(nodes, self.interface)
+        loose = LooseFiles(nodes, self.interface)
         containers = [node for node in nodes if node.is_container]
         parts = [node for node in containers if self._is_project_part(node)]
         has_plan = bool(loose.unclaimed_plans())
         if len(loose.leads) + len(teams) > 1:
-            named = any(loose.team_of(lead) == words(title) for lead in loose.leads)
-            if teams or not (
-                has_plan or named or is_project(everything) or len(self.interface.roles) > 1
-            ):
+            signs = [has_plan, is_project(everything), len(self.interface.roles) > 1]
+            is_own = (any(signs) or loose.has_one_head()) and not self.interface.players_share_code
+            if teams or not (is_own or self._is_named_after_a_player(loose, title)):
                 return False
             whole = assemble(Attempt(title, title, list(everything)), self.interface)
             return whole.submission.program is not None and not self._has_rivals(loose)
@@ -220,9 +197,9 @@ class _Divider:
             return has_plan or self._uses_all(loose.leads[0], others, everything)
         return len(parts) == len(containers) and bool(parts or loose.sources or has_plan)
 
-    def _has_rivals(self, loose: _LooseFiles) -> bool:
+    def _has_rivals(self, loose: LooseFiles) -> bool:
         """Whether there are too many players here for one team and its practice opponents."""
-        return len(loose.leads) > len(self.interface.roles) + 3
+        return len(loose.teams) > len(self.interface.roles) + 3
 
     def _uses_all(self, lead: Node, folders: Sequence[Node], everything: Sequence[Node]) -> bool:
         """Whether these hold a loose player's helpers, rather than other teams' work."""
@@ -233,18 +210,29 @@ class _Divider:
         return all(folder.name in used for folder in folders)
 
     def _add_plain(self, nodes: Sequence[Node], prefix: str) -> None:
-        loose = _LooseFiles(nodes, self.interface)
+        loose = LooseFiles(nodes, self.interface)
         attempts = [loose.attempt(lead, loose.plans_of(lead)) for lead in loose.leads]
         taken = {node for attempt in attempts for node in attempt.nodes}
+        folders = {}
         for node in nodes:
             # A link in place of a team's folder or zip is that team's problem.
             is_team = node.refusal and "/" not in node.name and not _is_document(node)
             if node.is_container or (is_team and node not in taken):
-                attempts.append(Attempt(node.name, node.stem, inside(node)))
+                folders[node] = Attempt(node.name, node.stem.rpartition("/")[2], inside(node))
+        lent = set()
+        if self.interface.players_share_code:
+            lent = lend([*attempts, *folders.values()], nodes, self.interface)
+        taken |= {node for node in nodes if node in lent}
+        for node, attempt in folders.items():
+            # The framework or a library may lie beside the teams' folders.
+            is_common = node in lent or self._is_project_part(node) or "/" in node.name
+            if not (is_common and self._holds_no_work(node)):
+                attempts.append(attempt)
                 taken.add(node)
+        uploads = as_uploads(attempts, self.interface)
         for attempt in attempts:
-            key, attempt.label = attempt.label, prefix + attempt.label
-            self._add([Upload(key, [attempt])])
+            attempt.label = prefix + attempt.label
+        self._add(uploads)
         left = [node for node in nodes if node not in taken]
         self._leave(left, prefix)
         for source in loose.code.course_copies:

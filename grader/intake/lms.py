@@ -189,6 +189,7 @@ def _canvas(nodes: Sequence[Node]) -> Download:
         for serial, node, found in sorted(files, key=lambda file: file[0]):
             renamed = replace(node, name=found["file"])
             same_file = without_copy_marks(renamed.stem) + renamed.name[len(renamed.stem) :]
+            same_file = same_file.casefold()
             # A file that comes again under a higher number replaces its earlier self.
             if not attempts or same_file in current:
                 attempts.append(Attempt(node.name[: found.start("file") - 1], title, []))

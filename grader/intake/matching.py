@@ -36,6 +36,10 @@ class Matcher:
             title = upload.attempts[-1].title
             names = [*endings, title, without_copy_marks(title)]
             places = [self.by_team_name(name) for name in names]
+            if upload.ids_are_local:
+                # Moodle may name a group's folders `<Group>-<Full Name>`.
+                names = [title[dash.end() :] for dash in re.finditer("-", title)]
+                places += [self._first([("name", "".join(_name_parts(name)))]) for name in names]
             if not upload.people:
                 owner = Student(name=title, username=title, id=title, email=title)
                 places.append(self._first(list(_upload_clues(owner))))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from grader.intake.sources import without_copy_marks, words
+from grader.intake.sources import copy_number, without_copy_marks, words
 
 _STANDARD = ("txt", "docx", "pdf")
 _DOCUMENTS = (*_STANDARD, "md", "markdown", "text", "rtf", "odt", "doc", "pages", "")
@@ -37,7 +37,9 @@ def find_plan(files: Mapping[str, bytes]) -> str | None:
         readable = _split(path.rpartition("/")[2])[1] in (*_STANDARD, "md")
         stale = bool({"old", "backup"} & set(words(path)))
         filled = bool(files[path].strip())
-        return (filled, plan_rank(path), not stale, readable, -path.count("/"), len(files[path]))
+        copies = [copy_number(part.rsplit(".", 1)[0]) for part in path.split("/")]
+        fit = (filled, plan_rank(path), not stale, readable, -path.count("/"))
+        return (*fit, *copies, len(files[path]))
 
     return max(filter(plan_rank, files), key=likelihood, default=None)
 

@@ -15,7 +15,9 @@ MAX_VERSIONS = 20
 """Bounds on the search for a player, so that no file can make intake slow."""
 
 _SOURCE_NAME = re.compile(r"(.*?)\.(java|py)(?:\.(?:java|py|txt))*", re.IGNORECASE | re.DOTALL)
-_COPY_MARK = re.compile(r"(?:-(\d{1,3})| ?\((\d{1,3})\)| (\d{1,3})|(?: -)? copy)$", re.IGNORECASE)
+_COPY_MARK = re.compile(
+    r"(?:-(\d{1,3})|[ _+]?\((\d{1,3})\)| (\d{1,3})|(?: -)? copy)$", re.IGNORECASE
+)
 _STALE = re.compile(r"old|older|backups?|bak|copy|archived?|previous|drafts?|unused")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
 
@@ -42,9 +44,18 @@ class Source:
         return without_copy_marks(self._raw_stem)
 
     @cached_property
-    def copy_number(self) -> int:
-        mark = _COPY_MARK.search(self._raw_stem)
-        return int(mark.group(mark.lastindex)) if mark and mark.lastindex else 0
+    def original(self) -> tuple[str, ...]:
+        """Its path less every copy number, which the versions of one file have in common."""
+        return (self.language, *(without_copy_marks(part).casefold() for part in self._parts))
+
+    @cached_property
+    def version(self) -> tuple[int, ...]:
+        """The copy numbers in its path. A later download or upload has the higher one."""
+        return tuple(map(copy_number, self._parts))
+
+    @property
+    def _parts(self) -> list[str]:
+        return [*(re.sub(r"(?i)\.zip$", "", name) for name in self.folders), self._raw_stem]
 
     @property
     def _raw_stem(self) -> str:
@@ -61,8 +72,7 @@ class Source:
         """Ranks the versions of a helper: the greatest is the one that `user` was written with."""
         pairs = list(zip(self.folders, user.folders, strict=False))
         shared = next((i for i, (a, b) in enumerate(pairs) if a != b), len(pairs))
-        same_copy = self.copy_number == user.copy_number
-        return (shared, not self.is_stale, -len(self.folders), same_copy, self.copy_number)
+        return (shared, not self.is_stale, -len(self.folders), *self.version)
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +126,12 @@ def without_copy_marks(stem: str) -> str:
     for _ in range(4):
         stem = _COPY_MARK.sub("", stem) or stem
     return stem.strip()
+
+
+def copy_number(stem: str) -> int:
+    """2 for `Name (2)` and `Name-2`, and 0 for `Name`."""
+    mark = _COPY_MARK.search(stem)
+    return int(mark.group(mark.lastindex)) if mark and mark.lastindex else 0
 
 
 def words(name: str) -> list[str]:

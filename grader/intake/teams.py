@@ -42,6 +42,7 @@ class Pick:
     assembled: Assembled
     attempts: list[Attempt]
     """All of them, oldest first."""
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def submission(self) -> Submission:
@@ -95,7 +96,13 @@ def _place(upload: Upload, matcher: Matcher, teams: dict[RosterTeam, Team]) -> b
 
 def pick(team: Team, interface: Interface, choice: Choice, deadline: Deadline | None) -> Pick:
     attempts, in_order = _oldest_first(team, deadline)
-    attempt, problem = attempts[-1], None
+    counted = attempts if choice.attempt is not None else _that_count(team, attempts, interface)
+    in_order = in_order or len(counted) == 1
+    attempt, problem = counted[-1], None
+    warnings = [
+        f"{other.label} holds no player, and was passed over."
+        for other in attempts[attempts.index(attempt) + 1 :]
+    ]
     numbered = "; ".join(f"{number}: {a.label}" for number, a in enumerate(attempts, 1))
     if choice.attempt is not None:
         named = _named(attempts, choice.attempt.strip())
@@ -106,9 +113,10 @@ def pick(team: Team, interface: Interface, choice: Choice, deadline: Deadline | 
                 f"The overrides file names the attempt `{choice.attempt}`, which fits "
                 f"{'several' if named else 'none'}. Give one of these numbers: {numbered}."
             )
-    elif not in_order and len({unpack(a.nodes).digest for a in attempts}) > 1:
-        if team.leaders_upload and len(team.leaders_upload.attempts) == 1:
-            attempt = team.leaders_upload.attempts[0]
+    elif not in_order and len({unpack(a.nodes).digest for a in counted}) > 1:
+        leaders = team.leaders_upload.attempts if team.leaders_upload else []
+        if len(leaders) == 1 and leaders[0] in counted:
+            attempt = leaders[0]
         else:
             problem = (
                 "It has duplicate submissions that differ, and no times to tell the latest. "
@@ -122,7 +130,17 @@ def pick(team: Team, interface: Interface, choice: Choice, deadline: Deadline | 
     for other in attempts:
         if other is not attempt:
             submission.unused[other.label] = "Another attempt was graded."
-    return Pick(attempt, assembled, attempts)
+    return Pick(attempt, assembled, attempts, warnings)
+
+
+def _that_count(team: Team, attempts: list[Attempt], interface: Interface) -> list[Attempt]:
+    """Without a bare comment, or a teammate's note, which must not displace the team's work."""
+    idle = [attempt for attempt in attempts if not attempt.nodes]
+    for upload in team.uploads if len(team.uploads) > 1 else []:
+        submissions = (assemble(attempt, interface).submission for attempt in upload.attempts)
+        if not any(submission.program or submission.problem for submission in submissions):
+            idle += upload.attempts
+    return [attempt for attempt in attempts if attempt not in idle] or attempts
 
 
 def _oldest_first(team: Team, deadline: Deadline | None) -> tuple[list[Attempt], bool]:

@@ -7,7 +7,7 @@ from grader.intake.tree import Node
 from grader.results import Student
 
 
-@dataclass
+@dataclass(eq=False)
 class Attempt:
     label: str
     """Where it was found. It is also how people tell attempts apart."""
@@ -16,6 +16,10 @@ class Attempt:
     nodes: list[Node]
     lead: str | None = None
     """For a loose file, its name. The other nodes only lie beside it."""
+    is_alone: bool = False
+    """No class surrounds the loose file, so the players beside it are its author's own."""
+    borrowed: dict[str, bytes] = field(default_factory=dict)
+    """Source files from elsewhere in the class's folder, where players share code."""
     time: datetime | None = None
     """Without a zone, it is a time on the course's clock."""
     time_text: str = ""

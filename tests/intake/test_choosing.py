@@ -38,7 +38,9 @@ def test_an_opponent_that_main_uses_is_compiled_but_not_graded(tmp_path):
     "files",
     [
         TWO,
-        {"APlayer.java": java("APlayer"), "APlayer (2).java": java("APlayer", "int x;")},
+        {"APlayer.java": java("APlayer"), "v2/APlayer.java": java("APlayer", "int x;")},
+        {"Player-1.java": java("AlphaPlayer"), "Player-2.java": java("BetaPlayer")},
+        {"HumanErrorPlayer.java": java("HumanErrorPlayer"), "BotPlayer.java": java("BotPlayer")},
         {"APlayer.java": java("APlayer"), "APlayer.py": python("APlayer")},
         {"UploadPlayer.java": java("UploadPlayer"), "Upload2Player.java": java("Upload2Player")},
         TWO | {"AlphaPlayer.java": java("SimplePlayer", "BetaPlayer rival;")},
@@ -50,6 +52,31 @@ def test_ambiguity_is_a_problem_that_a_path_settles(tmp_path, files):
     assert all(name in submission.problem for name in ["ambiguous", *files])
     for path, text in files.items():
         assert text in one(tmp_path, files, choice=Choice((path,))).originals.values()
+
+
+@pytest.mark.parametrize("word", ["Random", "Dummy", "Test", "Opponent", "Practice", "MyRandom"])
+@pytest.mark.parametrize("player_class", [java, python])
+def test_an_opponent_is_not_graded_even_in_a_folder_of_its_name(tmp_path, word, player_class):
+    end = "java" if player_class is java else "py"
+    files = {f"{n}.{end}": player_class(n) for n in ("Group1Player", f"{word}Player")}
+    assert collect_one(write(tmp_path / word.lower(), files), UNO).name == "Group1"
+
+
+@pytest.mark.parametrize("opponent", ["RandomPlayer", "DummyPlayer", "Sparky"])
+def test_a_loose_players_opponent_is_its_helper_and_no_team(tmp_path, opponent):
+    files = TWO | {
+        "AlphaPlayer.java": java("AlphaPlayer", f"void main() {{ new {opponent}(); }}"),
+        f"{opponent}.java": java(opponent),
+    }
+    intake = gather(tmp_path, files)
+    assert names(intake) == ["Alpha", "Beta"]
+    assert f"{opponent}.java" in intake.entries[0].submission.program.sources
+
+
+def test_a_lone_team_may_use_any_player_beside_it(tmp_path):
+    files = TWO | {"AlphaPlayer.java": java("AlphaPlayer", "void main() { new BetaPlayer(); }")}
+    assert names(gather(tmp_path, files)) == ["Alpha"]
+    assert len(collect_one(tmp_path / "class" / "AlphaPlayer.java", UNO).program.sources) == 2
 
 
 def test_the_upload_name_settles_it(tmp_path):

@@ -41,15 +41,24 @@ PACKAGINGS = {
         [],
     ),
     "framework in no package": (
-        {
-            PLAYER: java(head="import java.util.*;")
-            .replace(" Color ", " ColoredCard.Color ")
-            .replace("(Color ", "(ColoredCard.Color ")
-            .replace("Color.RED", "null"),
-            **framework_in(""),
-        },
+        {PLAYER: java(head="import java.util.*;"), **framework_in("")},
         "Group1Player",
         [],
+    ),
+    "nested type with no import": (
+        {PLAYER: java(extra="Action a;", head="package uno; import java.util.*;")},
+        "uno.Group1Player",
+        [],
+    ),
+    "the helper's package line is wrong": (
+        {PLAYER: java(extra="Helper h;"), "Helper.java": "package mine; class Helper {}"},
+        "uno.players.Group1Player",
+        ["Helper.java"],
+    ),
+    "the player's package line is wrong, and its helper's right": (
+        {PLAYER: java(extra="Helper h;", head="package mine;" + IMPORTS), "Helper.java": HELPER},
+        "uno.players.Group1Player",
+        ["Helper.java"],
     ),
     "only the helper has a package line": (
         {PLAYER: java(extra="Helper h;", head=IMPORTS), "Helper.java": HELPER},

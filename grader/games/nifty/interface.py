@@ -19,4 +19,7 @@ INTERFACE = Interface(
     java_classes=frozenset(f"uno.{name}" for name in _FRAMEWORK.split()),
     decisions=(PLAY, CALL_COLOR),
     framework_is_fixed=True,
+    java_nested_classes=frozenset({"uno.UnoPlayer.Color", "uno.UnoPlayer.Rank"}),
+    java_package_is_optional=True,
+    players_share_code=True,
 )

@@ -18,4 +18,5 @@ INTERFACE = Interface(
     decisions=("makeChoice", "pickColor"),
     notifications=("startGame", "playerPlays", "playerPicks", "playerDraws", "deckShuffles"),
     python_module="uno",
+    java_nested_classes=frozenset({"uno.ActionCard.Action", "uno.ColoredCard.Color"}),
 )

@@ -1,0 +1,98 @@
+import pytest
+
+from grader.intake import Choice
+from tests.intake.uploads import blackboard, gather, java, names, one, python, zipped
+
+OLD, NEW = java(extra="int old;"), java(extra="int latest;")
+CLASSMATE = {"Group2Player.java": java("Group2Player")}
+PAIRS = [
+    ("Group1Player.java", "Group1Player (2).java"),
+    ("Group1Player.java", "Group1Player-1.java"),
+    ("Group1Player-9.java", "Group1Player-10.java"),
+    ("Group1Player - Copy.java", "Group1Player.java"),
+]
+ROSTER = "team,username,leader\nAces,ann,x\nAces,bo,\n"
+FIRST, SECOND = "2026-03-06-10-00-00", "2026-03-07-10-00-00"
+
+
+def graded(entry):
+    return list(entry.submission.originals.values())
+
+
+@pytest.mark.parametrize(("earlier", "later"), PAIRS)
+@pytest.mark.parametrize("folder", ["", "team/"])
+@pytest.mark.parametrize("old", [OLD, NEW], ids=["differing", "identical"])
+def test_the_highest_copy_number_is_graded(tmp_path, earlier, later, folder, old):
+    intake = gather(tmp_path, {folder + earlier: old, folder + later: NEW, **CLASSMATE})
+    assert names(intake) == ["Group1", "Group2"]
+    assert graded(intake.entries[0]) == [NEW]
+    assert list(intake.entries[0].submission.unused) == [earlier]
+
+
+def test_the_instructor_hears_of_the_earlier_copy_and_can_name_it(tmp_path):
+    files = {"t/Group1Player.java": OLD, "t/Group1Player (2).java": NEW, **CLASSMATE}
+    assert (
+        "rather than Group1Player (Group1Player.java)"
+        in gather(tmp_path, files).entries[0].notes[0]
+    )
+    choices = {"Group1": Choice(("Group1Player.java",))}
+    assert graded(gather(tmp_path, files, choices=choices).entries[0]) == [OLD]
+
+
+def test_helpers_and_plans_have_versions_too(tmp_path):
+    files = {
+        "Group1Player.py": python(head="from uno import Player\nimport helper"),
+        "helper.py": "old = 1",
+        "helper (1).py": "latest = 1",
+        "testing.txt": "a longer, older plan",
+        "testing (1).txt": "plan",
+    }
+    submission = one(tmp_path, files)
+    assert submission.program.sources["helper.py"] == "latest = 1"
+    assert submission.testing_plan.data == b"plan"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "teams"),
+    [
+        ("Group1.zip", "Group1 (1).zip", 1),
+        ("t/project.zip", "t/project (1).zip", 1),
+        ("project.zip", "project (1).zip", 2),
+        ("Group1-1.zip", "Group1-2.zip", 2),
+    ],
+)
+def test_numbered_zips_are_one_team_only_where_that_is_sure(tmp_path, earlier, later, teams):
+    files = {earlier: zipped({"Group1Player.java": OLD}), later: zipped({"Group1Player.java": NEW})}
+    entries = gather(tmp_path, files | CLASSMATE).entries[:-1]
+    assert sorted(text for entry in entries for text in graded(entry)) == [NEW, OLD][:teams]
+
+
+def test_copies_of_a_name_that_anyone_might_use_are_two_teams(tmp_path):
+    files = {"MyPlayer.java": java("MyPlayer"), "MyPlayer (1).java": java("MyPlayer", "int x;")}
+    assert len(gather(tmp_path, files | CLASSMATE).entries) == 3
+
+
+def test_an_attachment_id_outranks_a_copy_number(tmp_path):
+    files = {"ann_1_99_Group1Player-2.java": OLD, "ann_1_100_Group1Player.JAVA": NEW}
+    assert graded(gather(tmp_path, files).entries[0]) == [NEW]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [blackboard("bo", SECOND, "peer review.txt"), blackboard("ann", SECOND)],
+    ids=["a teammate's note", "a bare comment"],
+)
+def test_what_is_no_attempt_at_the_work_does_not_displace_it(tmp_path, later):
+    files = {blackboard("ann", FIRST, "Group1Player.java"): NEW, later: "Thanks!"}
+    intake = gather(tmp_path, files, roster=ROSTER)
+    assert graded(intake.entries[0]) == [NEW]
+    assert any("was passed over" in warning for warning in intake.warnings)
+
+
+def test_moodle_folders_named_for_group_and_member_find_their_team(tmp_path):
+    files = {
+        f"Lab A-{name}_{number}_assignsubmission_file_/Group1Player.java": NEW
+        for number, name in enumerate(["Ann Sample", "Bo Sample-Lee"], 1)
+    }
+    intake = gather(tmp_path, files, roster="team,name\nAces,Ann Sample\nAces,Bo Sample-Lee\n")
+    assert (names(intake), graded(intake.entries[0])) == (["Aces"], [NEW])
