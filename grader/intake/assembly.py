@@ -113,6 +113,7 @@ def _add_program(
             for player in players.values()
         ]
     if not players:
+        _refuse_player_in_course_module(code, interface)
         return
     if len({player.source.language for player in players.values()}) > 1:
         raise Undecided("The players are in different languages. Name those of one language.")
@@ -217,6 +218,16 @@ def _refuse_player_without_source(contents: Contents, code: Code, interface: Int
         found = _NOT_SOURCE.fullmatch(path.rpartition("/")[2])
         if found and found[1] not in known and has_suffix(found[1], interface.class_suffix):
             raise Undecided(f"{path} is not source code, and its source is missing. Ask for it.")
+
+
+def _refuse_player_in_course_module(code: Code, interface: Interface) -> None:
+    pattern = rf"^class +(\w+{re.escape(interface.class_suffix)})\b"
+    for source in code.course_copies:
+        if source.language == "python" and (found := re.search(pattern, source.text, re.MULTILINE)):
+            raise Undecided(
+                f"{found[1]} is written inside {source.path}, which the course's own module "
+                "replaces. Move the class to a file of its own."
+            )
 
 
 def _add_plan(result: Assembled, contents: Contents) -> None:

@@ -13,6 +13,7 @@ _STOCK_WORD = re.compile(
     f"{_PRACTICE}|abstract|bad|base|baseline|basic|bot|common|console|default|demo|dumb|easy|"
     "computer|cpu|enemy|example|naive|old|random|rival|sample|simple|starter|stupid"
 )
+_NUMBERED_TEAM = re.compile(r"(group|team)_?\d+", re.IGNORECASE)
 _MOST_LISTED = 10
 
 Test = Callable[[Candidate], bool]
@@ -133,13 +134,15 @@ class _Chooser:
         return self.best(plausible(exact, self.interface) or exact, None)
 
     def best(self, pool: list[Candidate], role: Role | None) -> Candidate:
-        pool = _narrow(pool, lambda c: not c.source.is_stale)
+        pool = self._set_aside(pool, lambda c: c.source.is_stale)
         pool = [c for c in pool if not any(_supersedes(other, c) for other in pool)]
         pool = list({(c.name, c.source.text.strip()): c for c in reversed(pool)}.values())[::-1]
         pool = _narrow(pool, lambda c: self._named_by_upload(c, pool, exactly=True))
-        pool = self._without_opponents(pool)
+        pool = self._set_aside(pool, lambda c: is_practice(c, self.interface))
+        current = [c for c in pool if not c.source.is_stale]
         hints: list[Test] = [
             lambda c: not is_practice(c, self.interface),
+            lambda c: not c.source.is_stale or all(is_practice(o, self.interface) for o in current),
             lambda c: self._named_by_upload(c, pool, exactly=False),
             lambda c: len(self.interface.roles) > 1 or not is_stock(c, self.interface),
             lambda c: c.certain,
@@ -150,6 +153,12 @@ class _Chooser:
         agreed = set(pool).intersection(*(_narrow(pool, hint) for hint in hints))
         if len(agreed) == 1:
             return agreed.pop()
+        numbered = [c for c in pool if _NUMBERED_TEAM.search(c.name)]
+        is_plain = numbered and _NUMBERED_TEAM.fullmatch(
+            team_part(numbered[0].name, self.interface)
+        )
+        if len(numbered) == 1 and is_plain and numbered[0] in agreed:
+            return numbered[0]
         what = role.name if role and len(self.interface.roles) > 1 else "player"
         key = "class" if len({c.name for c in pool}) == len(pool) else "file's path"
         raise Undecided(
@@ -157,9 +166,9 @@ class _Chooser:
             f"Give its {key} as the player in the overrides file, or remove the others."
         )
 
-    def _without_opponents(self, pool: list[Candidate]) -> list[Candidate]:
-        kept = _narrow(pool, lambda c: not is_practice(c, self.interface))
-        # Of `HumanErrorPlayer` and `SimplePlayer`, either could be the opponent.
+    def _set_aside(self, pool: list[Candidate], test: Test) -> list[Candidate]:
+        kept = _narrow(pool, lambda c: not test(c))
+        # What is left may be only an opponent: `SimplePlayer` beside `HumanErrorPlayer`.
         if all(is_stock(c, self.interface) for c in kept):
             return [c for c in pool if c in kept or not is_stock(c, self.interface)]
         return kept

@@ -104,11 +104,13 @@ class JavaCode:
         return (named and decides) if file.types and file.balanced else (named or decides)
 
     def is_test(self, source: Source) -> bool:
+        named = has_suffix(source.stem, self.interface.class_suffix)
         imports = self.outlines[source].imports
-        return any(line.name.startswith(_TEST_LIBRARIES) for line in imports) or (
-            is_named_like_a_test(source.stem)
-            and not has_suffix(source.stem, self.interface.class_suffix)
-        )
+        uses_library = any(line.name.startswith(_TEST_LIBRARIES) for line in imports)
+        # An editor may slip a JUnit import into the player itself.
+        if named:
+            return uses_library and is_named_like_a_test(source.stem)
+        return uses_library or is_named_like_a_test(source.stem)
 
     def build(self, players: Mapping[str, Candidate]) -> Build:
         needed, joins = self._closure([player.source for player in players.values()])

@@ -1,7 +1,7 @@
 """Bulk downloads from Blackboard, Canvas, Moodle and Gradescope, told by their names."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,8 +12,9 @@ from typing import Any
 import yaml
 
 from grader.errors import InputError
-from grader.intake.sources import language_of, without_copy_marks
+from grader.intake.sources import copy_number, language_of, without_copy_marks
 from grader.intake.tree import MB, Node, Refused
+from grader.intake.unpack import unpack
 from grader.intake.uploads import Attempt, Upload
 from grader.results import Student
 from grader.rubric.deadline import parse_time
@@ -150,7 +151,20 @@ def _moodle(nodes: Sequence[Node]) -> Download:
             )
             download.uploads.append(upload)
         attempts[label].nodes += [replace(node, name=file_name)] if file_name else inside(node)
+    download.uploads = _once_for_each_group(download.uploads)
     return download
+
+
+def _once_for_each_group(uploads: Sequence[Upload]) -> list[Upload]:
+    """Moodle may repeat a group's files for every member."""
+    titles = Counter(upload.attempts[0].title for upload in uploads)
+    kept: dict[tuple[str, str], Upload] = {}
+    for upload in uploads:
+        (attempt,) = upload.attempts
+        files = unpack(attempt.nodes).digest if titles[attempt.title] > 1 else ""
+        if (first := kept.setdefault((attempt.title, files), upload)) is not upload:
+            first.people += upload.people
+    return list(kept.values())
 
 
 def inside(node: Node) -> list[Node]:
@@ -166,6 +180,20 @@ def _match_canvas(name: str) -> re.Match[str] | None:
     return found if found and not _DATED.search(name, 0, found.start("file") + 4) else None
 
 
+def _only_resembles_canvas(matches: Sequence[tuple[Node, re.Match[str]]]) -> bool:
+    work = [found for node, found in matches if node.is_container or language_of(node.name)]
+    # Canvas numbers every file, so `cs_101_3_Aces.zip` and `cs_101_3_Kings.zip` are not its work.
+    if len({(f["name"], f["id"], f["serial"]) for _, f in matches}) == 1:
+        return len({found["file"].rsplit(".", 1)[0] for found in work}) > 1
+    # Nor are `cs_101_1_uno.zip` and `cs_101_2_uno.zip`: its ids are long, and it marks copies.
+    return (
+        len({found["name"] for found in work}) == 1 < len(work)
+        and all(0 < len(found["serial"] or "") < 3 for found in work)
+        and all(node.is_container for node, found in matches if found in work)
+        and not any(copy_number(node.stem) for node, _ in matches)
+    )
+
+
 def _canvas(nodes: Sequence[Node]) -> Download:
     matches = [(node, _match_canvas(node.name)) for node in nodes]
     # The pattern is loose enough to fit a screenshot or a log in one team's folder.
@@ -176,11 +204,8 @@ def _canvas(nodes: Sequence[Node]) -> Download:
     for node, found in matches:
         if found:
             groups[found["name"], found["id"]].append((int(found["serial"] or 0), node, found))
-    # Canvas numbers every file, so `cs_101_3_Aces.zip` and `cs_101_3_Kings.zip` are not its work.
-    if len({(f["name"], f["id"], f["serial"]) for _, f in matches if f}) == 1:
-        stems = {n.stem for n, f in matches if f and (n.is_container or language_of(n.name))}
-        if len(stems) > 1:
-            return Download(rest=list(nodes))
+    if _only_resembles_canvas([(node, found) for node, found in matches if found]):
+        return Download(rest=list(nodes))
     for (name, user), files in groups.items():
         anonymous = name == "anon"
         title = f"anon_{user}" if anonymous else name

@@ -73,6 +73,31 @@ def test_a_loose_players_opponent_is_its_helper_and_no_team(tmp_path, opponent):
     assert f"{opponent}.java" in intake.entries[0].submission.program.sources
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Copy of Uno/AlphaPlayer.java": java("AlphaPlayer")},
+        {"AlphaPlayer.java": java("AlphaPlayer", head="import org.junit.Test; import uno.*;")},
+    ],
+)
+def test_a_doubt_about_the_player_does_not_promote_its_opponent(tmp_path, files):
+    assert one(tmp_path, files | {"RandomPlayer.java": java("RandomPlayer")}).name == "Alpha"
+
+
+@pytest.mark.parametrize(
+    ("other", "settled"), [("Greedy", True), ("Group2", False), ("Group1Better", False)]
+)
+def test_a_numbered_team_name_breaks_a_tie(tmp_path, other, settled):
+    submission = one(tmp_path, {"main.py": python() + python(f"{other}Player")})
+    assert submission.name == ("Group1" if settled else "upload")
+    assert settled or f"{other}Player" in submission.problem
+
+
+def test_a_player_inside_the_courses_module_is_not_a_zero(tmp_path):
+    problem = one(tmp_path, {"uno.py": python(head="class Player: pass")}).problem
+    assert "Group1Player is written inside uno.py" in problem
+
+
 def test_a_lone_team_may_use_any_player_beside_it(tmp_path):
     files = TWO | {"AlphaPlayer.java": java("AlphaPlayer", "void main() { new BetaPlayer(); }")}
     assert names(gather(tmp_path, files)) == ["Alpha"]

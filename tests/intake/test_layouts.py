@@ -27,6 +27,10 @@ CLASSES = {
     "loose": {"APlayer.java": A, "BPlayer.py": B, "notes.pdf": "", "testing.txt": "whose?"},
     "mixed": {"APlayer.java": A, "y.zip": B_ZIP},
     "named a little like canvas": {"cs_101_3_APlayer.java": A, "cs_101_3_y.zip": B_ZIP},
+    "numbered a little like canvas": {
+        "cs_101_1_uno.zip": zipped({"APlayer.java": A}),
+        "cs_101_2_uno.zip": B_ZIP,
+    },
     "wrapped": {"all/x/APlayer.java": A, "all/y.zip": B_ZIP, "notes.txt": ""},
     "blackboard": {
         blackboard("a_sample", FIRST): RECEIPT,

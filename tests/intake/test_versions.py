@@ -96,3 +96,9 @@ def test_moodle_folders_named_for_group_and_member_find_their_team(tmp_path):
     }
     intake = gather(tmp_path, files, roster="team,name\nAces,Ann Sample\nAces,Bo Sample-Lee\n")
     assert (names(intake), graded(intake.entries[0])) == (["Aces"], [NEW])
+
+
+def test_a_moodle_group_repeated_for_each_member_is_one_team(tmp_path):
+    files = {f"Group 1_{n}_assignsubmission_file/Group1Player.java": NEW for n in (7, 8)}
+    (entry,) = gather(tmp_path, files).entries
+    assert [member.lms_id for member in entry.members] == ["7", "8"]
