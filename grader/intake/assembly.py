@@ -186,7 +186,8 @@ def loose_players(code: Code, interface: Interface) -> list[Candidate]:
     bases = {name for candidate in code.candidates for name in candidate.ancestors}
     used = {name for c in code.candidates for name in c.mentions - {c.name}}
     for candidate in code.candidates:
-        named = has_suffix(candidate.name, interface.class_suffix)
+        names = (candidate.name, candidate.source.stem)
+        named = any(has_suffix(name, interface.class_suffix) for name in names)
         is_base, is_used = candidate.name in bases, candidate.name in used
         if not named and (is_base or is_used or is_practice(candidate, interface)):
             continue

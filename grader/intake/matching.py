@@ -12,7 +12,7 @@ from grader.results import Student
 
 Place = tuple[RosterTeam, Student | None]
 _Clue = tuple[str, str]
-_WEAK_CLUES = ("name", "maybe lms_id")
+_WEAK_CLUES = ("name", "short name", "maybe lms_id")
 
 
 class Matcher:
@@ -75,6 +75,8 @@ def _roster_clues(member: Student) -> Iterator[_Clue]:
     parts = _name_parts(member.name)
     for turn in range(len(parts)):
         yield "name", "".join(parts[turn:] + parts[:turn])
+    if len(short := _without_middle_names(member.name)) == 2:
+        yield from (("short name", "".join(order)) for order in (short, short[::-1]))
     if not member.lms_id:
         yield "maybe lms_id", _number(member.id)
 
@@ -90,6 +92,8 @@ def _upload_clues(person: Student) -> Iterator[_Clue]:
     yield "name", "".join(_name_parts(person.name))
     yield "maybe lms_id", _number(person.lms_id)
     yield "username", person.name.casefold()
+    yield "short name", "".join(_name_parts(person.name))
+    yield "name", "".join(_without_middle_names(person.name))
 
 
 def _are_namesakes(one: Student, other: Student) -> bool:
@@ -105,6 +109,14 @@ def _number(text: str) -> str:
 def _name_parts(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def _without_middle_names(name: str) -> list[str]:
+    """The first and the last name, of `Ana M. Díaz` or of `Díaz, Ana M.`."""
+    last, comma, given = name.partition(",")
+    pieces = [*given.split()[:1], last] if comma else name.split()
+    ends = pieces if len(pieces) < 3 else [pieces[0], pieces[-1]]
+    return ["".join(_name_parts(piece)) for piece in ends]
 
 
 def _team_key(name: str) -> str:

@@ -106,6 +106,7 @@ class _Reader:
         self.roster = Roster()
         self._teams: dict[str, RosterTeam] = {}
         self._seen: dict[tuple[str, str], tuple[RosterTeam, Student]] = {}
+        self._spellings: dict[str, str] = {}
         self._number = 0
         self._row: list[str] = []
 
@@ -140,6 +141,8 @@ class _Reader:
 
     def _team(self, name: str) -> RosterTeam:
         if name.casefold() not in self._teams:
+            if (other := self._spellings.setdefault(header_key(name), name)) != name:
+                self._warn(f"`{name}` and `{other}` count as two teams. For one, spell them alike.")
             self._teams[name.casefold()] = RosterTeam(name)
             self.roster.teams.append(self._teams[name.casefold()])
         return self._teams[name.casefold()]

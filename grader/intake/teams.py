@@ -73,6 +73,8 @@ def form_teams(
                     "and was matched by its class name. Check that this is right."
                 )
     unlisted = "It matches nobody on the roster. Add the student, or correct their row."
+    if not any(member.name for listed in roster for member in listed.members):
+        unlisted += " Canvas and Moodle give no usernames, so for them it needs a `name` column."
     return [team for team in teams.values() if team.uploads] + [
         Team([upload], warnings=[unlisted]) for upload in strangers
     ]

@@ -122,3 +122,25 @@ def test_a_stranger_never_displaces_a_member(tmp_path):
     assert names(intake) == ["B", "Group 1", "Group1"]
     assert list(intake.entries[1].submission.originals) == ["APlayer.java"]
     assert sum("matches nobody" in warning for warning in intake.warnings) == 2
+
+
+@pytest.mark.parametrize(
+    ("listed", "start"),
+    [
+        ("Ana M. Díaz", "diazana_501_9001_"),
+        ("Díaz, Ana Maria", "diazana_501_9001_"),
+        ("Ana Díaz", "Ana Maria Díaz_31_assignsubmission_file/"),
+    ],
+)
+def test_a_middle_name_on_one_side_does_not_hide_a_student(tmp_path, listed, start):
+    intake = gather(
+        tmp_path, {f"{start}APlayer.java": java()}, roster=f'team,name\nAces,"{listed}"'
+    )
+    assert (names(intake), intake.missing) == (["Aces"], [])
+
+
+def test_a_roster_that_cannot_match_or_is_misspelled_says_so(tmp_path):
+    roster = "team,username\nTeam A,ann\nTeamA,bo\n"
+    intake = gather(tmp_path, {"leeann_501_9001_APlayer.java": java()}, roster=roster)
+    assert "spell them alike" in intake.warnings[0]
+    assert "needs a `name` column" in intake.warnings[1]

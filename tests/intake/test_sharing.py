@@ -80,6 +80,15 @@ def test_two_players_under_uno_are_two_teams_unless_the_folder_is_named_for_one(
     assert names(collect(write(tmp_path / "ann", files), NIFTY)) == ["ann"]
 
 
+def test_a_player_file_is_a_team_whatever_its_class_is_called(tmp_path):
+    files = {
+        "a_UnoPlayer.java": player("a").replace("a_UnoPlayer", "Dummy"),
+        "b_UnoPlayer.java": player("b"),
+        "Human.java": player("c").replace("c_UnoPlayer", "Human"),
+    }
+    assert names(gather(tmp_path, files, NIFTY)) == ["b", "Dummy"]
+
+
 def test_a_helper_that_teams_wrote_differently_is_not_borrowed(tmp_path):
     files = {f"{n}/{n}_UnoPlayer.java": player(n, body="Tally t;") for n in "abc"}
     files |= {f"{n}/Tally.java": f"package uno; class Tally {{ int {n}; }}" for n in "ab"}
