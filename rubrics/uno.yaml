@@ -21,6 +21,7 @@ scoring:
 fuzzing:
   seed: 2026   # every team, and every self-check, meets the same games
   effort: 1    # scales the number of games
+  minutes: 10  # a player that is legal but slower than this is not graded, and you are told
 
 limits:
   call_ms: 5            # processor time that each call adds to the player's bank

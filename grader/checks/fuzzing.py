@@ -1,5 +1,6 @@
 """Runs a game's trials against one team's code, and groups what goes wrong into mistakes."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,9 +9,10 @@ from functools import partial
 from grader.errors import GraderError
 from grader.games.base import Bot, Outcome, Trial
 from grader.results import Part
+from grader.rubric.model import Fuzzing
 from grader.runtime.batching import Block, Steps, play_blocks
 from grader.runtime.player import Lane, Player
-from grader.runtime.playing import Slip, play_game
+from grader.runtime.playing import Slip, Watch, play_game
 from grader.seeds import derive
 
 Played = list[tuple[Outcome, Slip | None]]
@@ -37,61 +39,71 @@ class Mistake:
 class Fuzzer:
     """A game's `Examiner`, for one player under one reading of the handout."""
 
-    def __init__(self, player: Player, reading: str, seed: int) -> None:
+    def __init__(
+        self, player: Player, reading: str, settings: Fuzzing, most_trials: int | None = None
+    ) -> None:
         self.player = player
         self.reading = reading
         self.mistakes: dict[tuple[str, ...], Mistake] = {}
         self.games = self.decisions = 0
         self.stopped_early = False
-        self._seed = seed
+        self._settings = settings
+        self._most_trials = most_trials
+        self._deadline = time.monotonic() + 60 * settings.minutes
         self._trials = 0
-        self._crashes: Counter[str] = Counter()
+        self._crashes: dict[str, list[Slip]] = {}
+        self._avoided: dict[str, frozenset[str]] = {}
 
     def __call__(self, trials: Sequence[Trial]) -> list[Outcome]:
         outcomes = []
         # One role at a time, so that a role that hangs takes nothing from the others.
         for role in dict.fromkeys(trial.role for trial in trials):
             if role in self.player.program.classes:
-                played = self.play([trial for trial in trials if trial.role == role])
+                played = self.play([t for t in trials if t.role == role][: self._most_trials])
                 outcomes += [outcome for outcome, _ in played]
                 self._keep(played)
         return outcomes
 
     def play(self, trials: Sequence[Trial]) -> Played:
         """Play trials of one role, without keeping any evidence."""
-        role = trials[0].role
-        crashes_left = self.player.sandbox.limits.crashes - self._crashes[role]
+        role, limit = trials[0].role, self.player.sandbox.limits.crashes
+        crashes = self._crashes.setdefault(role, [])
         blocks = [
-            Block([self.player], partial(self._play_trial, trial, number, crashes_left))
+            Block([self.player], partial(self._play_trial, trial, number, limit - len(crashes)))
             for number, trial in enumerate(trials, self._trials)
         ]
         self._trials += len(trials)
-        results = dict(play_blocks(blocks, crashes_left))
+        results = dict(play_blocks(blocks, limit - len(crashes)))
         if self.player.failure:
             raise GraderError(self.player.failure)
         # Trials after the last crash may have finished in a batch. They are left out, so that the
         # number of lanes never changes a result.
         played: Played = []
         for index in range(len(trials)):
-            if crashes_left <= 0:
+            if len(crashes) >= limit:
+                aside = self.player.game.side_situations
+                if all(slip.situation in aside for slip in crashes):
+                    self._avoided[role] = aside
+                    crashes.clear()
+                    return played + self.play(trials[index:])
+                self.stopped_early = True
                 break
             played += results[index]
-            crashes = sum(slip.crashed for _, slip in results[index] if slip)
-            crashes_left -= crashes
-            self._crashes[role] += crashes
-        self.stopped_early |= crashes_left <= 0
+            crashes += [slip for _, slip in results[index] if slip and slip.crashed]
         return played
 
     def _play_trial(self, trial: Trial, number: int, crashes_left: int) -> Steps[Played]:
-        seed = derive("player", self._seed, number)
+        seed = derive("player", self._settings.seed, number)
         lane = Lane(self.player, trial.role, self.reading, seed, keep_output=True)
         played: Played = []
         try:
             for scene in trial.scenes():
+                self._check_deadline()
                 seats: list[Lane | Bot] = [scene.opponents] * scene.seats
                 seats[scene.seat] = lane
                 outcome = Outcome(trial, scene, Counter())
-                slips = yield from play_game(scene.table, seats, outcome.decisions, scene.decisions)
+                watch = Watch(outcome.decisions, scene.decisions, self._avoided.get(trial.role, ()))
+                slips = yield from play_game(scene.table, seats, watch)
                 played.append((outcome, slips[0] if slips else None))
                 if slips:
                     outcome.failed_in = slips[0].situation
@@ -101,6 +113,15 @@ class Fuzzer:
         finally:
             lane.discard()
         return played
+
+    def _check_deadline(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise GraderError(
+                f"Testing was given up after {self._settings.minutes:g} minutes. The player keeps "
+                "within the limits, but is slow, perhaps as it starts: code outside any function, "
+                "or in a constructor, runs for every new player object. Make it quicker, or raise "
+                "`fuzzing.minutes` in the rubric."
+            )
 
     def _keep(self, played: Played) -> None:
         for outcome, slip in played:

@@ -21,6 +21,7 @@ from grader.text import count
 MOST_MISTAKES_SHRUNK = 8
 MOST_MISTAKES = 30
 SAMPLES = 40
+QUICK_LOOK_TRIALS = 13
 
 
 class Verdict(BaseModel):
@@ -42,7 +43,7 @@ def judge(sandbox: Sandbox, rubric: Rubric, entrant: Entrant, fuzz: bool = True)
         if fault := _compile(player):
             explain(fault, [fault], game, entrant.program, rubric.limits)
             verdict = Verdict(compiled=False, faults=[fault])
-        elif fuzz:
+        elif fuzz or _reading_is_in_doubt(player, game, rubric):
             verdict = _fuzz(player, game, rubric)
         else:
             verdict = Verdict(reading=game.readings[0])
@@ -79,9 +80,18 @@ def _compile(player: Player) -> Fault | None:
     return None
 
 
+def _reading_is_in_doubt(player: Player, game: Game, rubric: Rubric) -> bool:
+    """For a tournament alone: a quick look for faults, which another reading might cure."""
+    if len(game.readings) == 1:
+        return False
+    fuzzer = Fuzzer(player, game.readings[0], rubric.fuzzing, most_trials=QUICK_LOOK_TRIALS)
+    game.examine(fuzzer, rubric.fuzzing.seed, rubric.fuzzing.effort)
+    return bool(fuzzer.mistakes)
+
+
 def _fuzz(player: Player, game: Game, rubric: Rubric) -> Verdict:
     def attempt(reading: str) -> tuple[Fuzzer, list[Part], list[Fault]]:
-        fuzzer = Fuzzer(player, reading, rubric.fuzzing.seed)
+        fuzzer = Fuzzer(player, reading, rubric.fuzzing)
         found = game.examine(fuzzer, rubric.fuzzing.seed, rubric.fuzzing.effort)
         parts = [each for each in found if isinstance(each, Part)]
         return fuzzer, parts, [each for each in found if isinstance(each, Fault)]
@@ -102,6 +112,11 @@ def _fuzz(player: Player, game: Game, rubric: Rubric) -> Verdict:
         notes.append(
             f"Testing stopped after {count(fuzzer.games, 'game')}, because the player kept hanging "
             "or crashing. Situations that it never reached earn nothing."
+        )
+    if player.most_lanes == 1 and not fuzzer.mistakes:
+        notes.append(
+            "Its sandbox stopped while running many copies of the player at once. That did not "
+            "recur with one at a time, so it cost nothing."
         )
     mistakes = sorted(fuzzer.mistakes.values(), key=lambda mistake: -len(mistake.occurrences))
     faults = [

@@ -8,7 +8,10 @@ from grader.submission import Program
 
 IMAGE_VERSIONS = {"java": (25,), "python": (3, 13)}
 
-_JAVA_SYNTAX = re.compile(r"preview feature|not supported in -source|'_' is a keyword|use -source")
+_JAVA_SYNTAX = re.compile(
+    r"preview feature|not supported in -source|'_' is a keyword|use -source"
+    r"|must be the unqualified name of an enumeration constant|must be first statement"
+)
 _JAVA_NAMES = re.compile(
     r"symbol: +\w+ (getFirst|getLast|removeFirst|removeLast|addFirst|addLast|reversed|firstEntry"
     r"|lastEntry|pollFirstEntry|pollLastEntry|putFirst|putLast|sequenced\w+|Sequenced\w+|clamp"

@@ -1,6 +1,7 @@
 """The `grader` command: its subcommands, and how failures become exit statuses."""
 
 import io
+import os
 import signal
 import sys
 from importlib import import_module
@@ -10,7 +11,7 @@ import typer
 
 from grader import __version__
 from grader.cli.console import say, warn
-from grader.errors import GraderError, InputError
+from grader.errors import GraderError, InputError, unforeseen
 
 # Each command is the function of that name in its module. Only the one asked for is imported,
 # which keeps `grader check` quick.
@@ -69,3 +70,8 @@ def main() -> None:
         sys.exit(OUR_FAILURE)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    except Exception as error:
+        if os.environ.get("GRADER_TRACEBACK"):
+            raise
+        warn(f"{unforeseen(error)} GRADER_TRACEBACK=1 shows where.", "red")
+        sys.exit(OUR_FAILURE)

@@ -23,6 +23,8 @@ NOTIFICATIONS = "notifications"
 CONSEQUENCE = "consequence"
 """The code of a game's own `Fault` that is never shown. Its `parts` were lost through the other
 faults of its role, and are charged to those."""
+UNEXPECTED = "unexpected"
+"""An adapter's code for an answer other than the only legal one; see `Table.hurry`."""
 
 
 class IllegalMove(Exception):
@@ -53,6 +55,18 @@ class Table(ABC):
     @abstractmethod
     def answer(self, value: int) -> None:
         """Make the move, or raise IllegalMove. `value` may be any integer."""
+
+    def hurry(self) -> None:  # noqa: B027  (a game need not have this shortcut)
+        """Make every move that is the only legal one, until a seat has a real choice.
+
+        Each such question still goes to its seat, with the news, and the adapter reports any other
+        answer with the code UNEXPECTED. That saves most round trips, and reveals nothing that
+        could change a choice.
+        """
+
+    def rewound(self, seat: int, heard: int) -> "Table":
+        """After `hurry`: the game as it was when `seat` was asked, `heard` notifications in."""
+        return self
 
     @abstractmethod
     def situation(self) -> str:
@@ -232,6 +246,10 @@ class Game(ABC):
     rule_sets: ClassVar[Mapping[str, RuleSet]] = {}
     """Besides `course`, which is the defaults."""
     tidy: ClassVar[Tidy] = Tidy()
+
+    side_situations: ClassVar[frozenset[str]] = frozenset()
+    """Decisions that are marked apart. A player that keeps crashing only in these is tested on in
+    games that end just before one."""
 
     def __init__(self, rules: Settings) -> None:
         self.rules = rules

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader import results
 from grader.checks.similarity import Sources
 from grader.checks.style import require_tools
-from grader.errors import InputError
+from grader.errors import GraderError, InputError
 from grader.files import locked
 from grader.grading import comparing, folder
 from grader.grading.competing import TOURNAMENTS, charge_tournament_faults, compete
@@ -23,7 +23,7 @@ from grader.rubric import Rubric
 from grader.runtime.progress import Progress
 from grader.runtime.sandbox import Sandbox
 from grader.runtime.store import Store
-from grader.runtime.workers import Workers
+from grader.runtime.workers import Workers, guarded
 from grader.text import count
 
 
@@ -101,9 +101,15 @@ def grade_class(request: Request, progress: Progress) -> Run:
         run.seed = memory.seed
         field = list(zip(submissions, findings, strict=True))
         referee = compete(run, field, request.tournaments, overrides.barred, bench)
+        if graded_before and referee.lost:
+            raise GraderError(f"{next(iter(referee.lost.values()))} The grades are as they were.")
         if request.marks:
             charge_tournament_faults(run, rubric.scoring.tournament_fault_penalty)
-            run.similarity = comparing.compare(submissions, references, request.starter, rubric)
+            pairs = guarded(comparing.compare, (submissions, references, request.starter, rubric))
+            if isinstance(pairs, GraderError):
+                run.warnings.append(f"Similarity was not checked. {pairs}")
+            else:
+                run.similarity = pairs
             overrides.apply(run, out)
         folder.write_run(run, out)
     if bench.recalled:

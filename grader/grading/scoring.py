@@ -83,7 +83,8 @@ def _price_faults(team: Team, verdict: Verdict) -> None:
     for category in team.categories.values():
         for part in category.parts:
             blamed = {at: fault.parts.get(part.id, 0) for at, fault in enumerate(team.faults)}
-            if not part.tried:  # Never reached, which is the doing of the mistakes as a whole.
+            # Never reached, which is the doing of the mistakes as a whole.
+            if not part.tried and not any(blamed.values()):
                 blamed = {at: fault.count for at, fault in enumerate(team.faults)}
             for at, times in blamed.items():
                 if times:

@@ -28,6 +28,7 @@ class Scoring(Settings):
 class Fuzzing(Settings):
     seed: int = 2026
     effort: float = Field(1, ge=0.1, le=100)
+    minutes: float = Field(10, gt=0)
 
 
 class Limits(Settings):

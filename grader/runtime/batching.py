@@ -1,7 +1,8 @@
 """Plays many blocks at once, with one round trip for all of a player's lanes.
 
 Batching never costs points. After a crash the player's unfinished blocks start over, one at a
-time, and a crash is charged only when it happens in a sandbox that has run no other block.
+time, and a crash is charged only when it recurs there. One that earlier blocks could have caused,
+such as running out of memory, must recur in a sandbox that has run no other.
 """
 
 from collections import Counter
@@ -11,7 +12,7 @@ from typing import Generic, TypeVar
 
 from grader.errors import GraderError
 from grader.runtime.connection import Crash
-from grader.runtime.player import Lane, Player
+from grader.runtime.player import FEW_LANES, Lane, Player
 from grader.runtime.protocol import EVENTS, Report, entry_header
 
 T = TypeVar("T")
@@ -119,6 +120,8 @@ class _Batch(Generic[T]):
         return requests
 
     def _collect(self, player: Player, requests: list[_Request[T]]) -> None:
+        if not player.is_running:
+            return  # Stopped since, along with its only block.
         try:
             answers, faults = player.receive(len(requests))
         except Crash as crash:
@@ -142,11 +145,16 @@ class _Batch(Generic[T]):
                 self._finish(run, finished.value)
 
     def _handle_crash(self, player: Player, run: _Run[T], report: Report) -> None:
-        alone = player.users == {run} or (report.between_turns and player.most_lanes == 1)
-        confirmed = alone and not run.abandoned
+        # What earlier blocks left behind cannot make a player's own line loop, sleep or exit.
+        its_own = report.between_turns or bool(
+            report.trace and report.code in ("exited", "timeout")
+        )
+        confirmed = player.most_lanes == 1 and (its_own or player.users == {run})
         player.stop()
-        player.most_lanes = 1
-        if confirmed:
+        # A player that is only large may do well on a few lanes.
+        crowded = player.most_lanes > FEW_LANES and report.code == "out_of_memory"
+        player.most_lanes = FEW_LANES if crowded else 1
+        if confirmed and not run.abandoned:
             run.crashes.append(player)
             self._resume(run, PlayerFault(report, crashed=True))
         else:
@@ -170,6 +178,10 @@ class _Batch(Generic[T]):
             run.steps.close()
             self._release(run)
             self._unstarted.append(run.index)
+            # Fresh sandboxes for both, or two crashing teams would excuse each other for ever.
+            for other in run.players:
+                if other.most_lanes == 1:
+                    other.stop()
         self._unstarted.sort()
         for requests in self._queued.values():
             requests[:] = [request for request in requests if not request[0].abandoned]

@@ -55,6 +55,7 @@ class Connection:
             limits.wall_seconds, _SLOWEST_MACHINE * (limits.bank_seconds + limits.start_seconds)
         )
         self._seconds_per_byte = limits.call_ms / 1000
+        self._most_per_report = protocol.most_per_report(limits)
         self._patience: float = _STARTUP_SECONDS
         self._waiting = self._expired = self._machine_is_slow = False
         self._steps = 0
@@ -66,7 +67,7 @@ class Connection:
         """Send the code. With the `classes` of an earlier load, Java is not compiled again."""
         self._write(b"H", b"")
         try:
-            self.runtime = self._read(b"H").decode()
+            self.runtime = self._read(b"H", 100).decode()
         except Crash as crash:
             raise SandboxLost(self._failed_to_start()) from crash
         files: list[str | bytes] = [protocol.settings(self._sandbox.limits)]
@@ -77,10 +78,14 @@ class Connection:
         self._patience = _SLOWEST_MACHINE * self._sandbox.limits.compile_seconds
         self._write(b"L", protocol.fields(files))
         try:
-            loaded = protocol.parse_loaded(self._read(b"L"))
+            loaded = protocol.parse_loaded(self._read(b"L", protocol.MAX_LOAD))
         except (Crash, Malformed) as failure:
             # No student code has run yet. It can only be at fault for exhausting the compiler.
-            if isinstance(failure, Crash) and failure.report.code in ("timeout", "out_of_memory"):
+            # That must be the runner's own measure, and not our deadline or the kernel's choice.
+            report = failure.report if isinstance(failure, Crash) else Report()
+            if not self._expired and (
+                report.code == "timeout" or (report.code == "out_of_memory" and report.message)
+            ):
                 raise
             raise SandboxLost(self._failed_to_start()) from failure
         self._patience = self._full_patience
@@ -99,8 +104,9 @@ class Connection:
         self, count: int, answer_faults: Collection[str] = ()
     ) -> tuple[tuple[int, ...], list[Report]]:
         step = self._steps.to_bytes(4, "big")
+        most = max(count, 1) * self._most_per_report
         try:
-            return protocol.parse_answers(self._read(b"A"), step, count, answer_faults)
+            return protocol.parse_answers(self._read(b"A", most), step, count, answer_faults)
         except Malformed:
             raise Crash(Report(code="protocol")) from None
 
@@ -120,14 +126,14 @@ class Connection:
         self._channel.write(protocol.frame(kind, body))
         self._waiting = False
 
-    def _read(self, expected: bytes) -> bytes:
+    def _read(self, expected: bytes, most: int) -> bytes:
         self._waiting = True
         try:
             header = self._channel.read(protocol.HEADER.size)
             if len(header) < protocol.HEADER.size:
                 raise self._ending(mid_frame=bool(header))
             size, kind = protocol.HEADER.unpack(header)
-            if kind not in (expected, b"X") or not 0 < size <= protocol.MAX_FRAME:
+            if kind not in (expected, b"X") or not 0 < size <= most:
                 raise Malformed
             body = self._channel.read(size - 1)
             if len(body) < size - 1:
@@ -176,12 +182,16 @@ class Connection:
             if self._patience >= 0:
                 continue
             timing_a_player = bool(self.runtime) and self._program is not _CONTROL
-            if timing_a_player and not _control_answers_promptly(self._sandbox):
+            if timing_a_player:
+                step = self._steps
+                fair = _control_answers_promptly(self._sandbox)
+                # If the whole engine had stalled, the player has answered by now.
+                answered = self._steps != step or not self._waiting
                 extensions += 1
-                self._patience = self._full_patience
-                if extensions <= _EXTENSIONS:
+                if (answered or not fair) and extensions <= _EXTENSIONS:
+                    self._patience = self._full_patience
                     continue
-                self._machine_is_slow = True
+                self._machine_is_slow = not fair
             self._expired = True
             self._channel.interrupt()
             return

@@ -12,7 +12,8 @@ from grader.runtime.protocol import Loaded
 from grader.runtime.sandbox import Sandbox, SandboxLost
 from grader.submission import Program
 
-MOST_LANES = 160
+MOST_LANES = 500
+FEW_LANES = 16
 ATTEMPTS = 4
 """At anything that fails through no fault of the student's."""
 
@@ -52,6 +53,10 @@ class Player:
         self._opens_lane = False
         self._free_lanes: list[int] = []
         self._lanes_made = 0
+
+    @property
+    def is_running(self) -> bool:
+        return self._connection is not None
 
     def compile(self) -> Loaded:
         """Start the sandbox, trying again if it fails us. Raises Crash or GraderError."""

@@ -1,10 +1,10 @@
 """Plays one game between sandboxed players and bots, and finds whose fault came first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from grader.games.base import NOTIFICATIONS, OVER, Bot, IllegalMove, Table
+from grader.games.base import NOTIFICATIONS, OVER, UNEXPECTED, Bot, IllegalMove, Table
 from grader.results import Example, Fault
 from grader.runtime.batching import PlayerFault, Steps
 from grader.runtime.player import Lane
@@ -57,16 +57,24 @@ class Slip:
         )
 
 
+@dataclass(frozen=True)
+class Watch:
+    """What the fuzzer wants of a game."""
+
+    decisions: Counter[str]
+    """Filled in with the lanes' decisions, by situation."""
+    limit: int | None = None
+    """After this many, the game ends at a bot's next turn."""
+    avoided: Collection[str] = ()
+    """The game ends, and the player object is discarded, rather than meet these situations."""
+
+
 def play_game(
-    table: Table,
-    seats: Sequence[Lane | Bot],
-    decisions: Counter[str] | None = None,
-    limit: int | None = None,
+    table: Table, seats: Sequence[Lane | Bot], watch: Watch | None = None, hurry: bool = False
 ) -> Steps[list[Slip]]:
     """Play to the end, and return the faults, earliest first. Only the first one loses.
 
-    `decisions` counts the lanes' decisions by situation. After `limit` of them, the game ends at a
-    bot's next turn.
+    `hurry` is for tables with no bot. A fault may then lie before the table's last move.
     """
     lanes = [seat if isinstance(seat, Lane) else None for seat in seats]
     for lane in lanes:
@@ -75,16 +83,22 @@ def play_game(
     slips: list[Slip] = []
     made = answer = 0
     situation = ""
-    while (turn := table.turn) != OVER:
+    while True:
+        if hurry:
+            table.hurry()
+        if (turn := table.turn) == OVER:
+            break
         lane = lanes[turn]
         if lane is None:
-            if limit is not None and made >= limit:
+            if watch and watch.limit is not None and made >= watch.limit:
                 break
             table.answer(seats[turn](table))  # type: ignore[operator]
             continue
-        if decisions is not None:
-            situation = table.situation()
-            decisions[situation] += 1
+        if watch:
+            if (situation := table.situation()) in watch.avoided:
+                lane.discard()
+                break
+            watch.decisions[situation] += 1
             made += 1
         try:
             answer = yield lane, table.question()
@@ -96,9 +110,9 @@ def play_game(
             )
             break
         except PlayerFault as fault:
-            slips.append(_slip(table, turn, lane, fault, asked=True))
-            if decisions is not None and slips[0].situation == NOTIFICATIONS:
-                decisions[situation] -= 1  # It never got as far as deciding.
+            slips.append(_slip(table, turn, lane, fault, asked=True, hurried=hurry))
+            if watch and slips[0].situation == NOTIFICATIONS:
+                watch.decisions[situation] -= 1  # It never got as far as deciding.
             break
 
     # Notifications travel with a seat's next question, so the last ones are still owed.
@@ -108,18 +122,40 @@ def play_game(
                 if news := table.news(seat):
                     yield lane, news
             except PlayerFault as fault:
-                slips.append(_slip(table, seat, lane, fault, asked=False))
+                slips.append(_slip(table, seat, lane, fault, asked=False, hurried=hurry))
     for slip in slips:
         if lane := lanes[slip.seat]:
             lane.discard()
-    return sorted(slips, key=lambda s: (s.situation != NOTIFICATIONS, s.report.heard, s.seat))
+    return sorted(slips, key=_moment) if len(slips) > 1 else slips
 
 
-def _slip(table: Table, seat: int, lane: Lane, fault: PlayerFault, asked: bool) -> Slip:
-    call = fault.report.call
+def _moment(slip: Slip) -> tuple[int, int, int]:
+    """A notification comes before a decision that follows it, and decisions go by their moves."""
+    moves = 0 if slip.situation == NOTIFICATIONS else 1 + len(slip.table.record([]).moves)
+    return slip.report.heard, moves, slip.seat
+
+
+def _slip(
+    table: Table, seat: int, lane: Lane, fault: PlayerFault, asked: bool, hurried: bool
+) -> Slip:
+    report, answer = fault.report, None
+    in_decision = bool(report.call) and report.call[0] in lane.player.game.interface.decisions
+    if in_decision and hurried:
+        table = table.rewound(seat, report.heard)
+        asked = table.turn == seat
     # A runner that dies without last words cannot say which call it was in.
-    deciding = asked and (not call or call[0] in lane.player.game.interface.decisions)
+    deciding = asked and (in_decision or not report.call)
     situation = table.situation() if deciding else NOTIFICATIONS
-    return Slip(
-        table, seat, lane.role, lane.games - 1, situation, fault.report, crashed=fault.crashed
-    )
+    if report.code == UNEXPECTED:
+        # The referee judges the answer itself. If it is legal after all, the report was forged.
+        code = "protocol"
+        try:
+            if deciding:
+                table.answer(answer := int(report.answer or ""))
+                situation = NOTIFICATIONS
+        except IllegalMove as move:
+            code = move.code
+        except ValueError:
+            pass
+        report = report.model_copy(update={"code": code, "answer": None})
+    return Slip(table, seat, lane.role, lane.games - 1, situation, report, answer, fault.crashed)

@@ -5,29 +5,34 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from grader.games.base import Game
-from grader.runtime.player import Entrant, Player
+from grader.runtime.player import MOST_LANES, Entrant, Player
 from grader.runtime.sandbox import Sandbox
 
 POOL_SIZE = 16
+"""The most teams in one job, and so the least that a worker keeps."""
+ALL_POOLS = 64
+"""A few workers share this many, which lets each keep a whole ordinary class running."""
 
 _Key = tuple[str, ...]
 _pools: dict[int, dict[_Key, Player]] = {}
 """By thread, because a cluster's worker may run several jobs at once. Oldest use first."""
-_on_one_lane: set[_Key] = set()
+_fewer_lanes: dict[_Key, int] = {}
+"""What players that have left a pool were down to."""
 
 
-def pooled_players(sandbox: Sandbox, game: Game, entrants: Sequence[Entrant]) -> list[Player]:
+def pooled_players(
+    sandbox: Sandbox, game: Game, entrants: Sequence[Entrant], size: int = POOL_SIZE
+) -> list[Player]:
     """A running player for each entrant. Those unused for longest make room."""
     pool = _pools.setdefault(threading.get_ident(), {})
     keys: list[_Key] = [(sandbox.run_id, game.name, e.id, e.program.digest) for e in entrants]
     for key, entrant in zip(keys, entrants, strict=True):
         player = pool[key] = pool.pop(key) if key in pool else Player(sandbox, game, entrant)
         player.failure, player.losses = None, 0
-        if key in _on_one_lane:
-            player.most_lanes = 1
-    for key in list(pool)[: -max(POOL_SIZE, len(keys))]:
-        if pool[key].most_lanes == 1:
-            _on_one_lane.add(key)
+        player.most_lanes = min(player.most_lanes, _fewer_lanes.get(key, MOST_LANES))
+    for key in list(pool)[: -max(size, len(keys))]:
+        if pool[key].most_lanes < MOST_LANES:
+            _fewer_lanes[key] = pool[key].most_lanes
         pool.pop(key).stop()
     players = [pool[key] for key in keys]
     # Starting is partly waiting for the engine, so a few at once are quicker.

@@ -24,7 +24,7 @@ from grader.rubric import Limits
 EVENTS, OPEN, CLOSE = range(3)
 HEADER = struct.Struct(">Ic")
 entry_header = struct.Struct(">BHI").pack
-MAX_FRAME = 32 * 1024 * 1024
+MAX_LOAD = 32 * 1024 * 1024
 RUNNER_FAULTS = frozenset({"exception", "exited", "out_of_memory", "timeout"})
 
 T = TypeVar("T")
@@ -92,6 +92,11 @@ def settings(limits: Limits) -> str:
     return " ".join(map(str, values))
 
 
+def most_per_report(limits: Limits) -> int:
+    """In bytes. JSON can spend six on one character."""
+    return 6 * (limits.output_kb * 1024 + 2048)
+
+
 def open_lane(lane: int, player_class: str, reading: str, seed: int, keep_output: bool) -> bytes:
     body = fields((player_class, reading, str(seed), str(int(keep_output))))
     return entry_header(OPEN, lane, len(body)) + body
@@ -118,15 +123,18 @@ def parse_answers(
     end = 4 + 4 * count
     if body[:4] != step or len(body) < end:
         raise Malformed
-    reports = _parse(_REPORTS, body[end:]) if len(body) > end else []
+    reports = _parse(_REPORTS, body[end:], count) if len(body) > end else []
     for report in reports:
         if report.code and report.code not in RUNNER_FAULTS and report.code not in answer_faults:
             raise Malformed
     return struct.unpack_from(f">{count}i", body, 4), reports
 
 
-def _parse(adapter: TypeAdapter[T], body: bytes) -> T:
+def _parse(adapter: TypeAdapter[T], body: bytes, most_items: int = 20) -> T:
     try:
-        return adapter.validate_python(json.loads(body))
+        data = json.loads(body)
+        if isinstance(data, list | dict) and len(data) > most_items:
+            raise Malformed
+        return adapter.validate_python(data)
     except (ValueError, ValidationError, RecursionError) as error:
         raise Malformed from error

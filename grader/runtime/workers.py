@@ -4,14 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
-import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from grader.errors import GraderError
+from grader.errors import GraderError, unforeseen
 from grader.runtime.pool import stop_pools
 
 ATTEMPTS = 3
@@ -127,11 +126,7 @@ def guarded(function: Callable[..., T], arguments: Arguments) -> T | GraderError
     except GraderError as error:
         return GraderError(str(error))
     except Exception as error:
-        where = traceback.extract_tb(error.__traceback__)[-1]
-        return GraderError(
-            f"The grader failed with {error!r} in {where.name}, line {where.lineno}. "
-            "This is no fault of the submission. Run the command again, and report it if it recurs."
-        )
+        return unforeseen(error)
 
 
 @contextmanager

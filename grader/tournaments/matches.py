@@ -1,6 +1,8 @@
 """Plays matches between sandboxed teams. This is the part of a tournament that workers run."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
@@ -13,7 +15,7 @@ from grader.rubric import Rubric
 from grader.runtime.batching import Block, Steps, play_blocks
 from grader.runtime.player import Entrant, Lane, Player
 from grader.runtime.playing import play_game
-from grader.runtime.pool import pooled_players
+from grader.runtime.pool import POOL_SIZE, pooled_players
 from grader.runtime.sandbox import Sandbox
 from grader.seeds import derive
 
@@ -82,10 +84,13 @@ def play_matches(
     entrants: Mapping[str, Entrant],
     matches: Sequence[Match],
     seed: int,
+    pool_size: int = POOL_SIZE,
 ) -> JobResult:
     game, limit = rubric.make_game(), rubric.limits.crashes
     players = dict(
-        zip(entrants, pooled_players(sandbox, game, list(entrants.values())), strict=True)
+        zip(
+            entrants, pooled_players(sandbox, game, list(entrants.values()), pool_size), strict=True
+        )
     )
     blocks: list[Block[MatchResult]] = []
     spans = []
@@ -98,11 +103,22 @@ def play_matches(
             Block(seated, partial(play.block, range(at, min(at + starts.step, match.games))))
             for at in starts
         ]
-    finished = dict(play_blocks(blocks, limit))
+    with _no_cycle_collection():
+        finished = dict(play_blocks(blocks, limit))
     return JobResult(
         [_combine([finished.get(index) for index in span], limit) for span in spans],
         {team: player.failure for team, player in players.items() if player.failure},
     )
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """The collector would walk thousands of games in flight, again and again, and find nothing."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _combine(blocks: Sequence[MatchResult | None], crash_limit: int) -> MatchResult | None:
@@ -179,7 +195,7 @@ class _MatchPlay:
             table = game.new_table(
                 size, first if size == len(teams) else number % size, rng, totals
             )
-            slips = yield from play_game(table, seats)
+            slips = yield from play_game(table, seats, hurry=size == len(teams))
             if not slips:
                 break
             for slip in slips:

@@ -12,7 +12,7 @@ from grader import assets
 from grader.errors import GraderError
 from grader.rubric import Rubric
 from grader.runtime.player import MOST_LANES, Entrant
-from grader.runtime.pool import POOL_SIZE
+from grader.runtime.pool import ALL_POOLS, POOL_SIZE
 from grader.runtime.progress import Progress
 from grader.runtime.sandbox import Sandbox
 from grader.runtime.store import Store
@@ -90,7 +90,8 @@ class Referee:
             jobs = (job for job in self._jobs(wanted) if not stopped())
             for batch, outcome in self.workers.as_finished(play_matches, jobs):
                 if isinstance(outcome, GraderError):
-                    self.lost |= {team: str(outcome) for m in batch for team in m.teams}
+                    if len(batch) == 1:  # Otherwise its first match is soon tried alone.
+                        self.lost |= dict.fromkeys(batch[0].teams, str(outcome))
                 else:
                     self.lost |= outcome.failures
                     done = {m: r for m, r in zip(batch, outcome.results, strict=True) if r}
@@ -131,4 +132,5 @@ class Referee:
     def _job(self, batch: list[Match]) -> Iterator[tuple[list[Match], Arguments]]:
         if batch := [match for match in batch if not self._is_void(match)]:
             entrants = {team: self.entrants[team] for match in batch for team in match.teams}
-            yield batch, (self.sandbox, self.rubric, entrants, batch, self.seed)
+            pool_size = max(POOL_SIZE, ALL_POOLS // max(self.workers.count, 2))
+            yield batch, (self.sandbox, self.rubric, entrants, batch, self.seed, pool_size)

@@ -126,3 +126,18 @@ def test_newer_java_is_not_a_zero_on_an_older_one(monkeypatch):
     with pytest.raises(GraderError, match="seems to need a newer Java"):
         verdict(java_player("Team", choice="top.getFirst();"))
     assert not verdict(java_player("Team", choice="top.getColor();")).compiled
+
+
+def test_a_player_too_slow_to_test_is_not_given_a_mark():
+    rubric = RUBRIC.model_copy(
+        update={"fuzzing": RUBRIC.fuzzing.model_copy(update={"minutes": 1e-9})}
+    )
+    with pytest.raises(GraderError, match=r"raise `fuzzing\.minutes`"):
+        verdict(python_player("Team"), rubric)
+
+
+def test_camel_case_methods_can_call_super():
+    source = (
+        python_player("Team") + "\n    def startGame(self, *given): super().startGame(*given)\n"
+    )
+    assert verdict(source).faults == []

@@ -59,5 +59,5 @@ def test_a_cluster_gives_a_local_runs_results_even_if_a_worker_is_killed(tmp_pat
 
 def test_an_address_that_is_none_is_bad_usage(tmp_path):
     folder = write_class(tmp_path / "class", Ann="PyPlain")
-    done = grader("grade", folder, "--scheduler", "nonsense://", "--out", tmp_path / "out")
+    done = grader("grade", folder, "--scheduler", "tcp://127.0.0.1:port", "--out", tmp_path / "out")
     assert (done.returncode, "tcp://HOST:PORT" in done.stderr) == (2, True)

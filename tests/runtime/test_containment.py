@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from grader.checks.legality import judge
+from grader.checks.legality import credit, judge
+from grader.rubric.model import Fuzzing
 from grader.runtime import pool
 from grader.runtime.player import Player
 from tests.runtime import misbehavior
@@ -182,3 +183,20 @@ def test_a_compile_that_never_ends_is_a_compile_error():
     assert [(fault.code, "ran out of" in fault.message) for fault in verdict.faults] == [
         ("compile_error", True)
     ]
+
+
+def test_two_teams_that_both_crash_still_finish_their_match(docker):
+    crash = {"members": "import os", "choice": "if len(hand) < 5: os._exit(1)"}
+    teams = [entrant(name, python_player(name, **crash)) for name in ("Eve", "Mal")]
+    (result,) = docker.play(teams, {("Eve", "Mal"): 10})
+    assert sum(tally.wins for tally in result.tallies.values()) == 1
+
+
+def test_crashing_only_in_color_picks_costs_no_marks_for_cards(docker):
+    source = python_player("Eve", members="import os").replace("return Color.RED", "os._exit(1)")
+    rubric = docker.rubric.model_copy(update={"fuzzing": Fuzzing(effort=0.1)})
+    parts = judge(docker.sandbox, rubric, entrant("Eve", source)).parts
+    assert {(part.category, credit(part, 0.7)) for part in parts} == {
+        ("make_choice", 1),
+        ("pick_color", 0),
+    }

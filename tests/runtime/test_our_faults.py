@@ -25,7 +25,8 @@ RUN_ID = "GRADER_TEST_RUN_ID"
 COMMAND = f"""
 import os, dataclasses, grader.runtime.sandbox as sandboxes
 make = sandboxes.make_sandbox
-sandboxes.make_sandbox = lambda *given: dataclasses.replace(make(*given), run_id=os.environ["{RUN_ID}"])
+run_id = os.environ["{RUN_ID}"]
+sandboxes.make_sandbox = lambda *given: dataclasses.replace(make(*given), run_id=run_id)
 from grader.cli.main import main
 main()
 """
@@ -206,7 +207,8 @@ def test_a_full_disk_keeps_the_old_file_and_names_the_fix(tmp_path, monkeypatch)
 
 
 def test_a_dead_worker_is_replaced_and_fails_no_other_job(tmp_path):
-    once = f"import os\nif not os.path.exists(p := {str(tmp_path / 'died')!r}): os.mkdir(p); os._exit(1)"
+    mark = repr(str(tmp_path / "died"))
+    once = f"import os\nif not os.path.exists({mark}): os.mkdir({mark}); os._exit(1)"
     jobs = {"once": once, "always": "import os; os._exit(1)", "never": "pass", "bug": "1 / 0"}
     with Workers(2) as workers:
         results = dict(

@@ -22,7 +22,7 @@ def test_every_pair_plays_the_same_number_of_games(count, games):
     played = Counter()
     for match in schedules.round_robin("test", teams(count), games):
         played[match.teams] += match.games
-    assert played == {pair: games for pair in combinations(sorted(teams(count)), 2)}
+    assert played == dict.fromkeys(combinations(sorted(teams(count)), 2), games)
 
 
 @given(st.integers(3, 60), st.integers(0, 1000))

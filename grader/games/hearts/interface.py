@@ -14,6 +14,7 @@ INTERFACE = Interface(
     roles=(Role(RANDOM, "random"), Role(PREDICTABLE, "predict"), Role(SMART, "smart")),
     class_suffix="Robot",
     java_interface="hearts.robots.IRobot",
+    java_nested_classes=frozenset({"hearts.util.Card.Rank", "hearts.util.Card.Suit"}),
     java_package="hearts.robots",
     java_classes=frozenset(f"hearts.{name}" for name in _COURSE_CLASSES.split()),
     decisions=(PASS_CALL, PLAY_CALL),

@@ -10,7 +10,7 @@ from grader.games.nifty import advice, exam, snippets
 from grader.games.nifty.interface import INTERFACE, PLAY
 from grader.games.nifty.rules import NiftyRules
 from grader.games.nifty.staging import stage
-from grader.games.nifty.table import FORFEIT, GameState, NiftyTable
+from grader.games.nifty.table import EMPTY_HAND, FORFEIT, GameState, NiftyTable
 from grader.games.uno.cards import from_names
 from grader.games.uno.dealers import Dealer
 from grader.games.uno.game import Uno
@@ -25,6 +25,7 @@ class NiftyUno(Uno):
     rules_model = NiftyRules
     categories = ("play", "call_color")
     rule_sets: ClassVar[Mapping[str, RuleSet]] = {}
+    side_situations = Uno.side_situations | {EMPTY_HAND}
     rules: NiftyRules
 
     @property

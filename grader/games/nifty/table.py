@@ -55,6 +55,9 @@ class NiftyTable(UnoTable):
             told.extend((BURIED, 0, card))
         return bytes(told)
 
+    def hurry(self) -> None:
+        """The Nifty adapter is asked one question at a time."""
+
     def state(self) -> GameState:
         """As the seat whose turn it is sees it."""
         called: dict[int, str] = {}

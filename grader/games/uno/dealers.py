@@ -1,26 +1,32 @@
 """Where a table's shuffles come from: chance, a record, or the fuzzer."""
 
+import struct
 from collections.abc import Iterable, Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
-from grader.games.uno.cards import from_names
+from grader.games.uno.cards import DECK, from_names
 
 if TYPE_CHECKING:
     from grader.games.uno.table import UnoTable
 
+_KEYS = struct.Struct(f"<{len(DECK)}I")
+
 
 class Dealer:
     """Shuffles fairly."""
+
+    stacks = False
+    """Whether to call `before_draw`."""
 
     def __init__(self, rng: Random) -> None:
         self.rng = rng
 
     def shuffle(self, cards: Iterable[int]) -> list[int]:
         """The cards in their new order, top first."""
-        random = self.rng.random
-        # Twice as fast as Random.shuffle, and the same in every version of Python.
-        return sorted(cards, key=lambda _: random())
+        # Sorting by random keys takes a quarter of the time of Random.shuffle.
+        keys = _KEYS.unpack(self.rng.randbytes(_KEYS.size))
+        return sorted(cards, key=keys.__getitem__)
 
     def before_draw(self, table: "UnoTable", seat: int) -> None:
         """A chance to reorder the cards that nobody has seen, as if shuffled that way."""

@@ -103,7 +103,7 @@ class Director(Dealer):
         self._hands: list[list[int]] = [[] for _ in range(seats)]
         self._opening: list[int] = []
         self._dealt = False
-        self._steers = script != Script()
+        self.stacks = script != Script()
 
     def take(self, wanted: Cards, count: int = 1) -> list[int]:
         """Set aside up to `count` of the wanted cards."""
@@ -133,7 +133,7 @@ class Director(Dealer):
 
     def before_draw(self, table: UnoTable, seat: int) -> None:
         pile, start = table.pile, table.drawn
-        for wanted in self._wishes(table, seat) if self._steers else ():
+        for wanted in self._wishes(table, seat):
             for place in range(start, len(pile)):
                 if pile[place] in wanted:
                     pile[start], pile[place] = pile[place], pile[start]
@@ -148,7 +148,7 @@ class Director(Dealer):
         if len(legal) < 2:
             return legal[0] if legal else DRAW
         hand = table.hands[table.turn]
-        if self._steers:
+        if self.stacks:
             legal = [place for place in legal if self._blocks(table, hand[place])] or legal
             legal = [
                 place for place in legal if hand[place] in self._script.opponents_like

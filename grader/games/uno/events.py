@@ -13,6 +13,7 @@ SHUFFLE = 6
 SIT = 7  # own seat, number of seats; begins a game
 START = 8  # first seat, card turned up
 OPENING_PICK = 9  # seat, color
+ASK_FORCED = 10  # plus the color; the only legal answer plus one, top card
 
 SIZE = 3
 HIDDEN = 255

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from random import Random
 from typing import ClassVar, cast
 
-from grader.games.base import Advice, Bot, Examiner, Face, Frame, Game, Prompt, Table
+from grader.games.base import UNEXPECTED, Advice, Bot, Examiner, Face, Frame, Game, Prompt, Table
 from grader.games.uno import advice, bots, exam, narration, snippets
 from grader.games.uno.cards import COLORS
 from grader.games.uno.dealers import Dealer, RecordedDealer
 from grader.games.uno.house_rules import RULE_SETS
 from grader.games.uno.interface import INTERFACE
 from grader.games.uno.rules import UnoRules
+from grader.games.uno.situations import COLOR_PICKS
 from grader.games.uno.staging import stage
 from grader.games.uno.table import UnoTable
 from grader.games.uno.tidy import UnoTidy
@@ -28,10 +29,11 @@ class Uno(Game):
     categories: ClassVar[tuple[str, str]] = ("make_choice", "pick_color")
     seats = range(2, 11)
     bots = tuple(bots.STRATEGIES)
-    answer_faults = frozenset({"bad_index", "bad_color"})
+    answer_faults = frozenset({"bad_index", "bad_color", UNEXPECTED})
     default_players = bots
     rule_sets = RULE_SETS
     tidy = UnoTidy()
+    side_situations = frozenset(COLOR_PICKS)
     rules: UnoRules
 
     @property

@@ -7,6 +7,7 @@ Invariants:
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from grader.games.base import OVER, IllegalMove, Table
 from grader.games.uno import events, situations
@@ -27,7 +28,7 @@ from grader.games.uno.cards import (
     fit_table,
     names,
 )
-from grader.games.uno.dealers import Dealer
+from grader.games.uno.dealers import Dealer, RecordedDealer
 from grader.games.uno.rules import UnoRules
 from grader.results import Example, Record
 
@@ -41,6 +42,8 @@ _DREW = [bytes((events.DRAW, seat, events.HIDDEN)) for seat in range(10)]
 _DEALT = [bytes((events.DEAL, 0, card)) for card in DECK]
 # Players are promised a color, so where a wild sets none they are told the first.
 _ASKED = [[bytes((events.ASK, color % 4, top)) for top in DECK] for color in range(5)]
+_FORCED = [[bytes((events.ASK_FORCED + color % 4, at)) for at in DECK] for color in range(5)]
+_AFTER = [(COLOR[card], fit_table(RANK[card], COLOR[card])) for card in DECK]
 _ASKED_COLOR = bytes((events.ASK_COLOR, 0, 0))
 _SHUFFLED = bytes((events.SHUFFLE, 0, 0))
 _DO_NOT_BLOCK_DRAW_FOUR = bytes((NO_FIT, AS_WILD_DRAW_FOUR))
@@ -68,19 +71,21 @@ class UnoTable(Table):
         """Under the top card."""
         self.log = bytearray()
         self._dealer = dealer
-        self._told = [-1] * seats
-        self._own_draws: list[list[tuple[int, int]]] = [[] for _ in range(seats)]
+        # A seat's news is its outbox, where its private events go, then the log past `_told`.
+        self._told = [0] * seats
+        self._outboxes = [bytearray() for _ in range(seats)]
+        self._seated = [False] * seats
         self._deal()
 
     def news(self, seat: int) -> bytes:
-        told = self._told[seat]
-        self._told[seat] = len(self.log)
-        fresh = self.log[told:] if told > 0 else self.log[:]
-        if draws := self._own_draws[seat]:
-            for place, card in draws:
-                fresh[place - max(told, 0)] = card
-            draws.clear()
-        return bytes(fresh) if told >= 0 else self.seating(seat) + fresh
+        outbox, log = self._outboxes[seat], self.log
+        news = b"".join((outbox, log[self._told[seat] :]))
+        self._told[seat] = len(log)
+        del outbox[:]
+        if self._seated[seat]:
+            return news
+        self._seated[seat] = True
+        return self.seating(seat) + news
 
     def seating(self, seat: int) -> bytes:
         """What a seat is told before anything happens."""
@@ -106,7 +111,9 @@ class UnoTable(Table):
         seat = self.turn
         hand = self.hands[seat]
         if value == DRAW:
-            self._decline(hand)
+            if self.rules.must_play and hand.translate(self.fits).strip(b"\0"):
+                raise IllegalMove("drew_with_playable_card")
+            self._decline()
             return
         if not 0 <= value < len(hand):
             raise IllegalMove("bad_index")
@@ -120,11 +127,50 @@ class UnoTable(Table):
         self.discards.append(self.top)
         self.top = card
         self.log += _PLAYED[seat][card]
+        if rank < SKIP and hand:  # Most moves, so `_take_effect` and `_pass_turn` are written out.
+            self.color, self.fits = _AFTER[card]
+            self.has_drawn = False
+            self.turns += 1
+            self.turn = (seat + self.direction) % self.seats
+            if self.turns >= self.rules.turn_limit:
+                self._finish()
+            return
         if rank >= WILD and self.rules.wild_sets_color:
             self.picking = bool(hand) or self.rules.color_after_last_card
         if not self.picking:
             self.color = COLOR[card]
             self._take_effect(rank)
+
+    def hurry(self) -> None:
+        if not self.rules.must_play:
+            return
+        hands, log, told, outboxes = self.hands, self.log, self._told, self._outboxes
+        while (seat := self.turn) != OVER and not self.picking:
+            fits = hands[seat].translate(self.fits).rstrip(b"\0")
+            only = len(fits) - 1  # The last card that fits, or DRAW if none does.
+            if only > 0 and fits.count(0) < only:
+                return
+            outbox = outboxes[seat]
+            if told[seat] < len(log):
+                outbox += log[told[seat] :]
+                told[seat] = len(log)
+            outbox += _FORCED[self.color][only + 1]
+            outbox.append(self.top)
+            if fits:
+                self.answer(only)
+            else:
+                self.moves.append(DRAW)
+                self._decline()
+
+    def rewound(self, seat: int, heard: int) -> "UnoTable":
+        dealer = RecordedDealer([names(pile) for pile in self.shuffles])
+        table = UnoTable(self.rules, self.seats, self.first, dealer)
+        for move in self.moves:
+            if table.turn == seat and len(table.log) == heard * events.SIZE:
+                break
+            with suppress(IllegalMove):  # Only ever the last.
+                table.answer(move)
+        return table
 
     def situation(self) -> str:
         return situations.classify(self)
@@ -193,9 +239,7 @@ class UnoTable(Table):
         last_resort = self.rules.wild_draw_four == "last_resort"
         return last_resort and bool(fits.strip(_DO_NOT_BLOCK_DRAW_FOUR))
 
-    def _decline(self, hand: bytearray) -> None:
-        if hand.translate(self.fits).strip(b"\0") and self.rules.must_play:
-            raise IllegalMove("drew_with_playable_card")
+    def _decline(self) -> None:
         if not self.has_drawn:
             self._draw(self.turn)
             if self.rules.play_after_draw:
@@ -242,12 +286,16 @@ class UnoTable(Table):
                 return
             self._shuffle(self.discards)
             self.discards = []
-        self._dealer.before_draw(self, seat)
+        if self._dealer.stacks:
+            self._dealer.before_draw(self, seat)
         card = self.pile[self.drawn]
         self.drawn += 1
         self.hands[seat].append(card)
-        self.log += _DREW[seat]
-        self._own_draws[seat].append((len(self.log) - 1, card))
+        log, outbox = self.log, self._outboxes[seat]
+        log += _DREW[seat]
+        outbox += log[self._told[seat] :]
+        outbox[-1] = card
+        self._told[seat] = len(log)
 
     def _pass_turn(self, steps: int) -> None:
         self.has_drawn = False

@@ -28,6 +28,8 @@ class Watchdog:
         self._start = start
         self._expire = expire
         self._spent_between_turns = 0.0
+        self._needed = threading.Event()
+        self._needed.set()
         try:
             self._status: int | None = os.open("/proc/thread-self/stat", os.O_RDONLY)
         except OSError:
@@ -38,7 +40,10 @@ class Watchdog:
     def between_turns(self, wire: Wire) -> bytes:
         """Wait for the host, and stop a player whose threads keep working meanwhile."""
         if _thread._count() < 2:
-            return wire.read()
+            self._needed.clear()  # A pool holds dozens of idle sandboxes.
+            payload = wire.read()
+            self._needed.set()
+            return payload
         began, before = monotonic(), _time_of_other_threads()
         payload = wire.read()
         spent = _time_of_other_threads() - before - IDLE_SHARE * (monotonic() - began)
@@ -51,6 +56,7 @@ class Watchdog:
     def _watch(self) -> None:
         before = _time_of_other_threads()
         while True:
+            self._needed.wait()
             sleep(TICK)
             now = _time_of_other_threads()
             spent, before = now - before, now

@@ -3,9 +3,8 @@ package cardgrader;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Constructor;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
 
-/** One player, with a class loader of its own so that static fields never cross lanes. */
+/** One player object, and what a game's adapter needs from the runner. */
 public final class Lane {
     static final String CONSTRUCTOR = "constructor";
 
@@ -28,11 +27,11 @@ public final class Lane {
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream(0);
     private int printedIn = -1;
 
-    Lane(Map<String, byte[]> classes, String playerClass, String reading, boolean keepOutput) {
+    Lane(ClassLoader loader, String playerClass, String reading, boolean keepOutput) {
         this.playerClass = playerClass;
         this.reading = reading;
         this.keepOutput = keepOutput;
-        this.loader = new TeamLoader(classes);
+        this.loader = loader;
     }
 
     /** An adapter says this before each call into student code. */
@@ -70,25 +69,5 @@ public final class Lane {
     /** What the latest call printed. */
     String output() {
         return printedIn == calls ? printed.toString(StandardCharsets.UTF_8) : "";
-    }
-
-    private static final class TeamLoader extends ClassLoader {
-        private final Map<String, byte[]> classes;
-
-        TeamLoader(Map<String, byte[]> classes) {
-            super(Lane.class.getClassLoader());
-            this.classes = classes;
-        }
-
-        @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            byte[] code = classes.get(name);
-            if (code == null) {
-                return getParent().loadClass(name);
-            }
-            // The team's classes come first, as they did for the compiler.
-            Class<?> loaded = findLoadedClass(name);
-            return loaded != null ? loaded : defineClass(name, code, 0, code.length);
-        }
     }
 }

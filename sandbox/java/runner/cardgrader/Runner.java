@@ -37,6 +37,7 @@ public final class Runner {
     private final Map<String, byte[]> classes = new TreeMap<>();
     private final Lane[] lanes = new Lane[1 << 16];
     private Watchdog watchdog;
+    private TeamLoader sharedLoader;
     private double start;
     /** Freed to make room for reporting an OutOfMemoryError. */
     private byte[] reserve = new byte[1 << 20];
@@ -83,6 +84,8 @@ public final class Runner {
         watchdog = new Watchdog(this, Double.parseDouble(settings[0]));
         watchdog.start();
         Map<String, Object> reply = classes.isEmpty() ? compile(settings[3]) : Map.of();
+        TeamLoader loader = new TeamLoader(classes);
+        sharedLoader = loader.isStateless() ? loader : null;
         bank = Double.parseDouble(settings[1]);
         start = Double.parseDouble(settings[2]);
         takeStandardStreams(Integer.parseInt(settings[4]));
@@ -96,7 +99,7 @@ public final class Runner {
     }
 
     private Map<String, Object> compile(String seconds) throws IOException {
-        Lane account = new Lane(classes, "", "", false);
+        Lane account = new Lane(null, "", "", false);
         account.startBank = Double.parseDouble(seconds);
         watchdog.lane = account;
         List<Object> errors = List.of();
@@ -170,8 +173,9 @@ public final class Runner {
     }
 
     private Lane open(List<byte[]> fields) {
+        ClassLoader loader = sharedLoader != null ? sharedLoader : new TeamLoader(classes);
         Lane lane = new Lane(
-                classes, text(fields.get(0)), text(fields.get(1)), text(fields.get(3)).equals("1"));
+                loader, text(fields.get(0)), text(fields.get(1)), text(fields.get(3)).equals("1"));
         lane.bank = bank;
         lane.startBank = start;
         return lane;

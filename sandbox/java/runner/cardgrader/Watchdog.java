@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /** Charges time to lanes by sampling, so that the calls themselves never read a clock. */
 final class Watchdog extends Thread {
@@ -17,6 +18,9 @@ final class Watchdog extends Thread {
     volatile Lane lane;
     volatile boolean inPlayer;
 
+    /** For the host, with no thread of the player's running. */
+    private volatile boolean waiting;
+    private volatile int steps;
     private final Runner runner;
     private final double callSeconds;
     private final Thread main = Thread.currentThread();
@@ -36,13 +40,18 @@ final class Watchdog extends Thread {
     public void run() {
         spentSinceLastTick();
         Lane before = null;
+        int stepsAtLastTick = -1;
         while (true) {
             try {
                 Thread.sleep(TICK_MILLIS);
+                if (waiting && steps == stepsAtLastTick) {
+                    LockSupport.park(); // A pool holds dozens of idle sandboxes.
+                }
+                stepsAtLastTick = steps;
                 Lane current = lane;
                 double spent = spentSinceLastTick();
                 // A thread that waits for a busy core is still runnable, and pays nothing.
-                boolean asleep = inPlayer && main.getState() != State.RUNNABLE;
+                boolean asleep = inPlayer && !anyRunnable();
                 if (current != null && before != null) {
                     charge(current, asleep ? Math.max(spent, TICK_MILLIS / 1e3) : spent);
                 }
@@ -57,7 +66,12 @@ final class Watchdog extends Thread {
     /** Waits for the host, and stops a player whose threads keep working meanwhile. */
     byte[] betweenTurns(Wire wire) throws IOException {
         if (players.activeCount() < 2) {
-            return wire.read();
+            waiting = true;
+            byte[] payload = wire.read();
+            waiting = false;
+            steps++;
+            LockSupport.unpark(this);
+            return payload;
         }
         long began = System.nanoTime();
         Map<Thread, Long> before = threadTimes();
@@ -70,6 +84,15 @@ final class Watchdog extends Thread {
             runner.dieBetweenTurns();
         }
         return payload;
+    }
+
+    private boolean anyRunnable() {
+        for (Thread thread : used.keySet()) {
+            if (thread.getState() == State.RUNNABLE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private double spentSinceLastTick() {

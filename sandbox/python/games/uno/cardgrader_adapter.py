@@ -6,7 +6,7 @@ from typing import NoReturn
 from cardgrader_runner.lane import BadAnswer, Lane
 from uno import Card, Color, Kind, Player
 
-PLAY, ASK, DRAW, DEAL, PICK, ASK_COLOR, SHUFFLE, SIT, START, OPENING_PICK = range(10)
+PLAY, ASK, DRAW, DEAL, PICK, ASK_COLOR, SHUFFLE, SIT, START, OPENING_PICK, ASK_FORCED = range(11)
 COLORS = list(Color)
 
 
@@ -52,8 +52,8 @@ class Adapter:
         self._hand = Hand()
         self._seat = self._seats = self._chosen = 0
         # Names only: a player may swap its own methods as it goes.
-        self._make_choice = _name(player, "make_choice", "makeChoice")
-        self._pick_color = _name(player, "pick_color", "pickColor")
+        self._make_choice = _name(player, "make_choice", "makeChoice") or "make_choice"
+        self._pick_color = _name(player, "pick_color", "pickColor") or "pick_color"
         self._start_game = _name(player, "start_game", "startGame")
         self._plays = _name(player, "player_plays", "playerPlays")
         self._picks = _name(player, "player_picks", "playerPicks")
@@ -63,7 +63,7 @@ class Adapter:
     def play(self, events: bytes) -> int:
         lane = self._lane
         values = iter(events)
-        for event, first, second in zip(values, values, values, strict=False):
+        for event, first, second in zip(values, values, values):  # noqa: B905  (it costs time)
             if event == PLAY:
                 if first == self._seat:
                     list.__delitem__(self._hand, self._chosen)
@@ -71,15 +71,18 @@ class Adapter:
                 lane.calls += 1
                 if self._plays:
                     self._tell(self._plays, "playerPlays", first, DECK[second])
-            elif event == ASK:
+            elif event == ASK or event >= ASK_FORCED:
                 lane.call = ("makeChoice",)
                 lane.calls += 1
-                choose = getattr(self._player, self._make_choice or "make_choice")
-                answer = choose(DECK[second], self._hand, COLORS[first])
+                color = COLORS[first if event == ASK else event - ASK_FORCED]
+                answer = getattr(self._player, self._make_choice)(DECK[second], self._hand, color)
                 if type(answer) is not int or not -1 <= answer < 1000:
                     answer = _as_index(answer)
                 self._chosen = answer
-                return answer
+                if event == ASK:
+                    return answer
+                if answer != first - 1:
+                    raise BadAnswer("unexpected", answer)
             elif event == DRAW:
                 if first == self._seat:
                     list.append(self._hand, DECK[second])
@@ -92,7 +95,7 @@ class Adapter:
             elif event == ASK_COLOR:
                 lane.call = ("pickColor",)
                 lane.calls += 1
-                color = getattr(self._player, self._pick_color or "pick_color")()
+                color = getattr(self._player, self._pick_color)()
                 if type(color) is not Color:
                     raise BadAnswer("bad_color", color)
                 return COLORS.index(color)

@@ -86,3 +86,10 @@ class Player:
 
     def deck_shuffles(self) -> None:
         """The draw pile was shuffled. This also happens just before `start_game`."""
+
+    # The handout's spellings, so that `super().startGame(...)` works too.
+    startGame = start_game
+    playerPlays = player_plays
+    playerPicks = player_picks
+    playerDraws = player_draws
+    deckShuffles = deck_shuffles

@@ -19,6 +19,7 @@ public final class GameAdapter implements Adapter {
     private enum Event { PLAY, ASK, DRAW, DEAL, PICK, ASK_COLOR, SHUFFLE, SIT, START, OPENING_PICK }
 
     private static final Event[] EVENTS = Event.values();
+    private static final int ASK_FORCED = EVENTS.length;
     private static final Color[] COLORS = Color.values();
     private static final List<Card> DECK = new ArrayList<>();
 
@@ -61,13 +62,19 @@ public final class GameAdapter implements Adapter {
     @Override
     public int play(byte[] events, int from, int to) throws BadAnswer {
         for (int at = from; at < to; at += 3) {
-            Event event = EVENTS[events[at]];
             int first = events[at + 1];
             int second = events[at + 2];
+            if (events[at] >= ASK_FORCED) {
+                int answer = ask(second, events[at] - ASK_FORCED);
+                if (answer != first - 1) {
+                    throw new BadAnswer("unexpected", Integer.toString(answer));
+                }
+                continue;
+            }
+            Event event = EVENTS[events[at]];
             switch (event) {
                 case ASK -> {
-                    lane.calling("makeChoice");
-                    return player.makeChoice(DECK.get(second), view, COLORS[first]);
+                    return ask(second, first);
                 }
                 case ASK_COLOR -> {
                     lane.calling("pickColor");
@@ -89,6 +96,11 @@ public final class GameAdapter implements Adapter {
             }
         }
         return 0;
+    }
+
+    private int ask(int top, int color) {
+        lane.calling("makeChoice");
+        return player.makeChoice(DECK.get(top), view, COLORS[color]);
     }
 
     private void announce(Event event, int first, int second) {

@@ -1,0 +1,61 @@
+package cardgrader;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+
+/** Loads a team's classes. Each lane gets its own, so that static fields never cross lanes. */
+final class TeamLoader extends ClassLoader {
+    private final Map<String, byte[]> classes;
+
+    TeamLoader(Map<String, byte[]> classes) {
+        super(TeamLoader.class.getClassLoader());
+        this.classes = classes;
+    }
+
+    /**
+     * Whether the classes have nowhere to keep static state. Then lanes cannot tell that they share
+     * one loader, and the code is compiled to machine code once instead of once a lane.
+     */
+    boolean isStateless() {
+        try {
+            for (String name : classes.keySet()) {
+                // Loading a class runs none of its code.
+                Class<?> type = loadClass(name);
+                boolean inEnum = Enum.class.isAssignableFrom(type);
+                String code = new String(classes.get(name), StandardCharsets.ISO_8859_1);
+                if (code.contains("<clinit>") && !inEnum && !type.isSynthetic()) {
+                    return false; // A static initializer must run, or fail, for every lane.
+                }
+                for (Field field : type.getDeclaredFields()) {
+                    boolean shared = inEnum || Modifier.isStatic(field.getModifiers());
+                    if (shared && !field.isSynthetic() && !isConstant(field)) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        } catch (ClassNotFoundException | LinkageError | SecurityException unloadable) {
+            return false; // The lane that needs it will report it.
+        }
+    }
+
+    private static boolean isConstant(Field field) {
+        Class<?> type = field.getType();
+        return Modifier.isFinal(field.getModifiers())
+                && (type.isPrimitive() || type.isEnum() || type == String.class);
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+            throws ClassNotFoundException {
+        byte[] code = classes.get(name);
+        if (code == null) {
+            return getParent().loadClass(name);
+        }
+        // The team's classes come first, as they did for the compiler.
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : defineClass(name, code, 0, code.length);
+    }
+}

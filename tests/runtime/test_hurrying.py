@@ -1,0 +1,104 @@
+"""Making forced moves ahead of the player changes no game and excuses no fault."""
+
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.games import load_game
+from grader.games.base import OVER
+from grader.games.uno.table import UnoTable
+from tests.games.uno.support import ADAPTER, Seat
+from tests.runtime.harness import arena, entrant
+from tests.support import PLAYERS, java_player, python_player
+
+GAME = load_game("uno")
+
+
+class Diarist:
+    """Plays at random, and writes down every call."""
+
+    def __init__(self, seed):
+        self.rng, self.calls = Random(seed), []
+
+    def make_choice(self, top, hand, color):
+        self.calls.append((top, list(hand), color))
+        fits = [
+            at
+            for at, card in enumerate(hand)
+            if card.color is color
+            or str(card) == "Wild"
+            or (card.color and (card.kind, card.number) == (top.kind, top.number))
+        ]
+        fours = [at for at, card in enumerate(hand) if str(card) == "Wild Draw Four"]
+        return self.rng.choice(fits or fours or [-1])
+
+    def pick_color(self):
+        self.calls.append("pick")
+        return self.rng.choice(ADAPTER.COLORS)
+
+    def player_plays(self, *arguments):
+        self.calls.append(arguments)
+
+    start_game = player_picks = player_draws = deck_shuffles = player_plays
+
+
+@given(st.integers(2, 10), st.integers(0, 2**32))
+def test_players_get_the_same_calls_and_the_game_is_the_same(size, seed):
+    def play(hurry):
+        players = [Diarist(seed + seat) for seat in range(size)]
+        seats = [Seat(player, "handout") for player in players]
+        table = GAME.new_table(size, 0, Random(seed))
+        while (hurry and table.hurry()) or table.turn != OVER:
+            table.answer(seats[table.turn].play(table.question()))
+        for seat in range(size):
+            seats[seat].play(table.news(seat))
+        return table.moves, [player.calls for player in players]
+
+    assert play(hurry=True) == play(hurry=False)
+
+
+def shared(name):
+    (path,) = (PLAYERS / "uno" / name).iterdir()
+    return entrant(name, path.read_text())
+
+
+@pytest.mark.java
+def test_faults_and_their_evidence_are_the_same(monkeypatch):
+    names = ["AlwaysDraws", "CastsTop", "OffByOne", "ShyFour", "PyNone", "PyNoneNumber", "NullColor", "PyPlain"]
+    teams = [shared(name) for name in names]
+    pairs = {(team.id, other.id): 10 for at, team in enumerate(teams) for other in teams[at + 1 :]}
+
+    def results():
+        # A game that goes on past its fault may reshuffle, so only first games are comparable.
+        played = local.play(teams, dict.fromkeys(pairs, 1))
+        return [(result.tallies, result.faults) for result in played]
+
+    with arena("local") as local:
+        hurried = results()
+        monkeypatch.setattr(UnoTable, "hurry", lambda table: None)
+        assert hurried == results()
+    assert (
+        len({fault.code for _, all_ in hurried for of in all_.values() for fault in of.values()})
+        > 3
+    )
+
+
+@pytest.mark.java
+@pytest.mark.parametrize(
+    "members",
+    [
+        "static int made; { if (made++ > 0) throw new IllegalStateException(); }",
+        "static final int[] MADE = {0}; { if (MADE[0]++ > 0) throw new IllegalStateException(); }",
+        "enum One { ONLY; int made; } { if (One.ONLY.made++ > 0) throw new IllegalStateException(); }",
+    ],
+)
+def test_java_with_static_state_never_shares_it_between_lanes(members):
+    teams = [
+        entrant("Solo", java_player("Solo", members=members)),
+        entrant("Py", python_player("Py")),
+    ]
+    with arena("local") as local:
+        (result,) = local.play(teams, {("Py", "Solo"): 30})
+    assert result.faults == {}
