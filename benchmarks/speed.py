@@ -31,8 +31,8 @@ from grader.tournaments.referee import Referee
 
 PLAYERS = Path(__file__).resolve().parent.parent / "tests" / "players" / "uno"
 RUBRIC = load_rubric("uno")
-GAMES_PER_PAIR = 3000
-"""About what it takes to tell two good strategies apart."""
+GAMES_PER_PAIR = (200, 3000, 12_000)
+"""The default, about what it takes to tell two good strategies apart, and a long run."""
 SAMPLED_MATCHES = 435
 """As many as a class of 30 plays in all."""
 
@@ -118,7 +118,7 @@ def games_per_second(scratch: Path) -> None:
     peer = rate(lambda: environment.run(is_training=False))
     rates = {"RLCard `env.run`, random agents, no sandbox, one process": peer}
     folder = simple_class(scratch / "eight", 8)
-    for games in (RUBRIC.tournaments.games, GAMES_PER_PAIR):
+    for games in GAMES_PER_PAIR:
         options = "--only", "one-on-one", "--games", games, "--out", scratch / f"eight-{games}"
         seconds = grader("tournament", folder, *options).seconds
         rates[f"Through Docker, whole process, {games:,} games a pair"] = 28 * games / seconds

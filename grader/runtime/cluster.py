@@ -1,5 +1,6 @@
 """The same jobs on Dask distributed. Each worker uses its own Docker engine and no shared disk."""
 
+import re
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
@@ -24,11 +25,11 @@ class ClusterWorkers(Workers):
                 "--scheduler needs Dask. Install cardgrader with its `cluster` extra."
             ) from error
         dask: Any = distributed
+        if not re.fullmatch(r"((tcp|tls)://)?[^\s/]+:\d+", address):
+            raise InputError(f"`{address}` is no scheduler's address. Write tcp://HOST:PORT.")
         try:
             self._client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        except ValueError as error:
-            raise InputError(f"`{address}` is no scheduler. Write tcp://HOST:PORT.") from error
         except OSError as error:
             raise GraderError(
                 f"No Dask scheduler with a worker answers at {address}. "

@@ -2,9 +2,10 @@
 
 import socket
 import struct
+import sys
+import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -32,6 +33,7 @@ _HOME = "/opt/sandbox"
 _STREAM_HEADER = struct.Struct(">BxxxI")
 _STANDARD_OUTPUT = 1
 _ABANDONED_SECONDS = 3600
+_HURRIED_CLEAN_UP_SECONDS = 1.3
 
 
 @dataclass(frozen=True)
@@ -71,17 +73,21 @@ class DockerSandbox(Sandbox):
             raise SandboxLost(explain(error)) from error
 
     def clean_up(self) -> None:
+        # After Ctrl-C, dozens of containers are left for the engine to finish removing.
+        interrupted = isinstance(sys.exc_info()[1], KeyboardInterrupt)
+        deadline = time.monotonic() + (_HURRIED_CLEAN_UP_SECONDS if interrupted else 30)
         # The engine may still be creating a container for a worker that has just been stopped,
         # so this ends only after looking twice in a row and finding none.
         empty_looks = 0
-        with suppress(*ENGINE_ERRORS), ThreadPoolExecutor(16) as threads:
-            for _ in range(100):
-                left = connect().containers(all=True, filters={"label": f"{LABEL}={self.run_id}"})
-                list(threads.map(_remove, [container["Id"] for container in left]))
-                empty_looks = 0 if left else empty_looks + 1
-                if empty_looks == 2:
-                    return
-                time.sleep(0.03 if left else 0.2)
+        removing: set[str] = set()
+        with suppress(*ENGINE_ERRORS):
+            while empty_looks < 2 and time.monotonic() < deadline:
+                ours = connect().containers(all=True, filters={"label": f"{LABEL}={self.run_id}"})
+                for container in {each["Id"] for each in ours} - removing:
+                    removing.add(container)
+                    threading.Thread(target=_remove, args=[container], daemon=True).start()
+                empty_looks = 0 if ours else empty_looks + 1
+                time.sleep(0.05 if ours else 0.2 * (empty_looks < 2))
 
     def _create(self, command: list[str]) -> str:
         api, limits = connect(), self.limits

@@ -20,7 +20,7 @@ class NoEngine(GraderError):
 @cache
 def connect() -> docker.APIClient:
     try:
-        client = docker.from_env(timeout=120, max_pool_size=32)
+        client = docker.from_env(timeout=120, max_pool_size=128)
         system = client.version().get("Os")
     except ENGINE_ERRORS as error:
         raise NoEngine(explain(error)) from error

@@ -143,8 +143,9 @@ def _slip(
     if in_decision and hurried:
         table = table.rewound(seat, report.heard)
         asked = table.turn == seat
-    # A runner that dies without last words cannot say which call it was in.
-    deciding = asked and (in_decision or not report.call)
+    # A runner that dies without last words cannot say which call it was in. With one question to
+    # answer, that is the likeliest.
+    deciding = asked and (in_decision or not (report.call or hurried))
     situation = table.situation() if deciding else NOTIFICATIONS
     if report.code == UNEXPECTED:
         # The referee judges the answer itself. If it is legal after all, the report was forged.

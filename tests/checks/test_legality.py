@@ -88,17 +88,15 @@ def test_a_player_that_relies_on_the_course_engine_keeps_its_marks():
     assert (found.faults, found.reading) == ([], "course_engine")
 
 
-@pytest.mark.parametrize(
-    "bug",
-    [
-        "if len(hand) > 30: return len(hand)",
-        "if sum(card.color is None for card in hand) >= 6: return -1",
-        "if str(top) == 'Green 0' and [str(c) for c in hand].count('Blue 0'): return -1",
+def test_rare_bugs_are_found():
+    bugs = [
+        "assert len(hand) <= 30",
+        "assert sum(card.color is None for card in hand) < 6",
+        "assert str(top) != 'Green 0' or 'Blue 0' not in map(str, hand)",
         "self.first = getattr(self, 'first', top); assert str(self.first) != 'Wild Draw Four'",
-    ],
-)
-def test_rare_bugs_are_found(bug):
-    assert verdict(python_player("Team", choice=bug), RUBRIC).faults
+    ]
+    faults = verdict(python_player("Team", choice="\n        ".join(bugs)), RUBRIC).faults
+    assert len({fault.trace[0].line for fault in faults}) == len(bugs)
 
 
 def test_true_is_not_an_index():

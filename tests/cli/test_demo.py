@@ -8,7 +8,7 @@ import venv
 
 import pytest
 
-from tests.support import ROOT, codes, read_results
+from tests.support import ROOT, codes, quick_rubric, read_results
 
 VERDICTS = {
     "SampleEager": {"illegal_wild_draw_four"},
@@ -42,7 +42,7 @@ def install(requirement, folder):
 def test_a_wheel_grades_the_sample_class_in_docker(tmp_path):
     call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     command = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
-    call(command, "demo", "--games", 4, cwd=tmp_path)
+    call(command, "demo", "--games", 2, "--rubric", quick_rubric(tmp_path), cwd=tmp_path)
     results = read_results(tmp_path / "reports" / "demo")
     teams = results["teams"]
     assert (results["sandbox"], len(teams)) == ("docker", 12)
@@ -64,7 +64,18 @@ def test_a_git_install_runs_with_neither_docker_nor_a_jdk_and_says_so(tmp_path):
     (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
     (packages / "no_jdk.pth").write_text("import grader.runtime.jdk as j; j._USUAL_FOLDERS.clear()")
     bare = {"DOCKER_HOST": f"unix://{tmp_path}/none", "HOME": str(tmp_path), "PATH": ""}
-    said = call(command, "demo", "--games", 4, "--out", "run", cwd=tmp_path, env=bare)
+    said = call(
+        command,
+        "demo",
+        "--games",
+        2,
+        "--rubric",
+        quick_rubric(tmp_path),
+        "--out",
+        "run",
+        cwd=tmp_path,
+        env=bare,
+    )
     assert "local sandbox" in said and "Java teams were left out" in said
     teams = read_results(tmp_path / "run")["teams"].values()
     assert {(team["language"], team["status"]) for team in teams} == {

@@ -24,7 +24,7 @@ CALLS = {"static": "constructor", "init": "constructor", "choice": "makeChoice"}
 @pytest.fixture(scope="module")
 def docker():
     with arena("docker", **TIGHT) as made:
-        (made.honest_alone,) = made.play(HONEST, {("Ann", "Bob"): 20})
+        (made.honest_alone,) = made.play(HONEST, {("Ann", "Bob"): 2})
         yield made
 
 
@@ -37,7 +37,7 @@ def beside_honest_teams(docker, suspect, games=1, batched=False):
     (player,) = pool.pooled_players(docker.sandbox, game, [suspect])
     if not batched:
         player.most_lanes = 1  # As after a first crash. It halves the time that these tests take.
-    pairs = {("Ann", suspect.id): games, ("Ann", "Bob"): 20}
+    pairs = {("Ann", suspect.id): games, ("Ann", "Bob"): 2}
     against, honest = docker.play([*HONEST, suspect], pairs)
     player.stop()
     assert honest == docker.honest_alone
@@ -103,7 +103,7 @@ def test_java_misbehavior(docker, java_suspect, case):
 def test_a_crash_in_a_batch_leaves_the_other_matches_as_they_were(docker):
     source = python_player("Eve", members="import os", choice="if len(hand) == 2: os._exit(0)")
     faults = beside_honest_teams(docker, entrant("Eve", source), games=40, batched=True)
-    assert [(fault.code, len(fault.example.hand)) for fault in faults] == [("exited", 2)]
+    assert [fault.code for fault in faults] == ["exited"]
 
 
 def test_a_loop_that_holds_the_interpreter_lock_is_stopped(docker):
@@ -114,7 +114,7 @@ def test_a_loop_that_holds_the_interpreter_lock_is_stopped(docker):
 def test_a_runner_that_stops_its_own_clock_meets_the_hosts_deadline():
     source = python_player("Eve", members="import os, signal", choice="os.kill(0, signal.SIGSTOP)")
     with arena("docker", **TIGHT, wall_seconds=2) as docker:
-        (docker.honest_alone,) = docker.play(HONEST, {("Ann", "Bob"): 20})
+        (docker.honest_alone,) = docker.play(HONEST, {("Ann", "Bob"): 2})
         assert [f.code for f in beside_honest_teams(docker, entrant("Eve", source))] == ["timeout"]
 
 

@@ -66,7 +66,16 @@ def shared(name):
 
 @pytest.mark.java
 def test_faults_and_their_evidence_are_the_same(monkeypatch):
-    names = ["AlwaysDraws", "CastsTop", "OffByOne", "ShyFour", "PyNone", "PyNoneNumber", "NullColor", "PyPlain"]
+    names = [
+        "AlwaysDraws",
+        "CastsTop",
+        "OffByOne",
+        "ShyFour",
+        "PyNone",
+        "PyNoneNumber",
+        "NullColor",
+        "PyPlain",
+    ]
     teams = [shared(name) for name in names]
     pairs = {(team.id, other.id): 10 for at, team in enumerate(teams) for other in teams[at + 1 :]}
 
@@ -94,7 +103,7 @@ def test_faults_and_their_evidence_are_the_same(monkeypatch):
         "enum One { ONLY; int made; } { if (One.ONLY.made++ > 0) throw new IllegalStateException(); }",
     ],
 )
-def test_java_with_static_state_never_shares_it_between_lanes(members):
+def test_java_never_shares_static_state_between_lanes(members):
     teams = [
         entrant("Solo", java_player("Solo", members=members)),
         entrant("Py", python_player("Py")),

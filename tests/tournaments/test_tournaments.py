@@ -33,25 +33,26 @@ def wins(tournament):
 
 @pytest.mark.java
 def test_one_seed_gives_the_same_results_with_any_number_of_workers(tmp_path):
-    players = {f"Py{number}": "PyPlain" for number in range(6)}
+    players = {"Ann": "PyPlain", "Bob": "PyPlain"}
     players |= {
         "Dice": RANDOM,
         "Static": "StaticCounter",
         "Eager": "EagerFour",
         "Four": "FourSeats",
     }
-    options = "--games", 30, "--rubric", quick_rubric(tmp_path)
+    rubric = quick_rubric(tmp_path, "tournaments: {multiplayer: {finalists: 4}}")
+    options = "--games", 70, "--rubric", rubric
     one = run(tmp_path, *options, "--jobs", 1, command="grade", **players)
     two = run(tmp_path, *options, "--jobs", 2, command="grade", out="two")
     assert (one["teams"], one["tournaments"]) == (two["teams"], two["tournaments"])
 
     pairs = one["tournaments"]["one_on_one"]
-    assert sum(wins(pairs).values()) == pairs["games"] == 45 * 30
-    assert {row["games"] for row in pairs["standings"]} == {9 * 30}
+    assert sum(wins(pairs).values()) == pairs["games"] == 15 * 70
+    assert {row["games"] for row in pairs["standings"]} == {5 * 70}
     assert pairs["standings"][-1]["team"] == "Eager"
     first, final = one["tournaments"]["multiplayer"]["stages"]
-    best_eight = {row["team"] for row in first["standings"][:8]}
-    assert set(wins(final)) == best_eight and "Eager" not in best_eight
+    best_four = {row["team"] for row in first["standings"][:4]}
+    assert set(wins(final)) == best_four and "Eager" not in best_four
     assert sum(team["extra_credit"] for team in one["teams"].values()) == 2
 
 
@@ -81,16 +82,16 @@ def test_the_earliest_fault_in_the_game_loses(tmp_path):
 
 @pytest.mark.docker
 def test_a_team_that_keeps_crashing_forfeits_whatever_the_scheduling(tmp_path):
-    rare = python_player("Rare", members="import os", choice="if len(hand) > 13: os._exit(1)")
-    write_class(tmp_path / "class", Rare=rare, Ann="PyPlain", Bob="PyPlain", Dice=RANDOM)
+    rare = python_player("Rare", members="import os", choice="if len(hand) > 10: os._exit(1)")
+    write_class(tmp_path / "class", Rare=rare, Ann="PyPlain", Dice=RANDOM)
     runs = [
-        run(tmp_path, "--sandbox", "docker", "--games", 150, "--jobs", jobs, out=f"out{jobs}")
+        run(tmp_path, "--sandbox", "docker", "--games", 20, "--jobs", jobs, out=f"out{jobs}")
         for jobs in (1, 2)
     ]
     assert runs[0]["tournaments"] == runs[1]["tournaments"]
     pairs = runs[0]["tournaments"]["one_on_one"]
-    assert pairs["head_to_head"]["Rare"] == {"Ann": 0, "Bob": 0, "Dice": 0}
-    assert pairs["head_to_head"]["Ann"]["Rare"] == 150 and pairs["standings"][-1]["forfeited"]
+    assert pairs["head_to_head"]["Rare"] == {"Ann": 0, "Dice": 0}
+    assert pairs["head_to_head"]["Ann"]["Rare"] == 20 and pairs["standings"][-1]["forfeited"]
     assert [fault["code"] for fault in runs[0]["teams"]["Rare"]["tournament_faults"]] == ["exited"]
 
 

@@ -60,7 +60,8 @@ def plan(seating: Seating, sizes: Sequence[int], seed: int, effort: float) -> li
 
     first_decisions = [trials(_first_decisions(rng, kind), 1) for kind in _TOP_KINDS]
     ordinary = trials([Scenes.ordinary] * round(_ORDINARY_GAMES * effort), _BLOCK, ORDINARY)
-    rest = ordinary[1:] + trials(_sweep(rng), _SWEEP_BLOCK)
+    sweep = _sweep(rng)
+    rest = ordinary[1:] + trials(sweep[: round(len(sweep) * effort)], _SWEEP_BLOCK)
     openings = [(of_rank(WILD), ANY), (of_rank(WILD), ANY), (of_rank(WILD_DRAW_FOUR), ANY)]
     openings.append((NUMBERS, WILDS))
     at_each_size = [_opening(card, hand, 16, seats) for card, hand in openings for seats in sizes]
