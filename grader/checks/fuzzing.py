@@ -73,7 +73,7 @@ class Fuzzer:
             for number, trial in enumerate(trials, self._trials)
         ]
         self._trials += len(trials)
-        results = dict(play_blocks(blocks, limit - len(crashes)))
+        results = play_blocks(blocks, limit - len(crashes))
         if self.player.failure:
             raise GraderError(self.player.failure)
         # Trials after the last crash may have finished in a batch. They are left out, so that the

@@ -5,8 +5,9 @@ time, and a crash is charged only when it recurs there. One that earlier blocks 
 such as running out of memory, must recur in a sandbox that has run no other.
 """
 
+import gc
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -48,13 +49,18 @@ _Request = tuple[_Run[T], int, bytes]
 """A run, a lane's number, and its events."""
 
 
-def play_blocks(blocks: Sequence[Block[T]], crash_limit: int) -> Iterator[tuple[int, T]]:
-    """Each block's index and result, as it finishes.
+def play_blocks(blocks: Sequence[Block[T]], crash_limit: int) -> dict[int, T]:
+    """Each block's result, by its index.
 
     A player's remaining blocks are left out once it has had `crash_limit` confirmed crashes, or
     once we have given up on its sandbox (see `Player.failure`).
     """
-    return _Batch(blocks, crash_limit).play()
+    # The cycle collector would walk thousands of games in flight, again and again, for nothing.
+    gc.disable()
+    try:
+        return _Batch(blocks, crash_limit).play()
+    finally:
+        gc.enable()
 
 
 class _Batch(Generic[T]):
@@ -63,7 +69,7 @@ class _Batch(Generic[T]):
         self._crash_limit = crash_limit
         self._unstarted = list(range(len(blocks)))
         self._running: set[_Run[T]] = set()
-        self._finished: list[tuple[int, T]] = []
+        self._finished: dict[int, T] = {}
         self._in_use: Counter[Player] = Counter()
         self._crashes: Counter[Player] = Counter()
         self._queued: dict[Player, list[_Request[T]]] = {
@@ -71,7 +77,7 @@ class _Batch(Generic[T]):
         }
         self._has_room = True
 
-    def play(self) -> Iterator[tuple[int, T]]:
+    def play(self) -> dict[int, T]:
         # While the host handles one player's answers, the next player is already working.
         in_flight: tuple[Player, list[_Request[T]]] | None = None
         while self._unstarted or self._running or in_flight:
@@ -85,8 +91,7 @@ class _Batch(Generic[T]):
                 if in_flight:
                     self._collect(*in_flight)
                 in_flight = (player, sent) if sent else None
-            yield from self._finished
-            self._finished.clear()
+        return self._finished
 
     def _start_blocks(self) -> None:
         self._has_room = False
@@ -145,11 +150,7 @@ class _Batch(Generic[T]):
                 self._finish(run, finished.value)
 
     def _handle_crash(self, player: Player, run: _Run[T], report: Report) -> None:
-        # What earlier blocks left behind cannot make a player's own line loop, sleep or exit.
-        its_own = report.between_turns or bool(
-            report.trace and report.code in ("exited", "timeout")
-        )
-        confirmed = player.most_lanes == 1 and (its_own or player.users == {run})
+        confirmed = player.most_lanes == 1 and (report.its_own or player.users == {run})
         player.stop()
         # A player that is only large may do well on a few lanes.
         crowded = player.most_lanes > FEW_LANES and report.code == "out_of_memory"
@@ -170,7 +171,7 @@ class _Batch(Generic[T]):
     def _finish(self, run: _Run[T], result: T) -> None:
         self._release(run)
         self._crashes.update(run.crashes)
-        self._finished.append((run.index, result))
+        self._finished[run.index] = result
 
     def _start_over(self, player: Player) -> None:
         for run in [run for run in self._running if player in run.players]:

@@ -9,7 +9,7 @@ from grader.runtime.player import MOST_LANES, Entrant, Player
 from grader.runtime.sandbox import Sandbox
 
 POOL_SIZE = 16
-"""The most teams in one job, and so the least that a worker keeps."""
+"""The least that a worker keeps: enough for one tile or pod of a schedule."""
 ALL_POOLS = 64
 """A few workers share this many, which lets each keep a whole ordinary class running."""
 

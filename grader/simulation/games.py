@@ -85,7 +85,7 @@ def play(plan: Plan, numbers: range) -> Iterator[Played]:
     running = pooled_players(plan.sandbox, plan.game, list(entrants.values()))
     by_name = dict(zip(entrants, running, strict=True))
     blocks = [Block(running, partial(_play_block, plan, by_name, run)) for run in runs]
-    finished = dict(play_blocks(blocks, plan.sandbox.limits.crashes))
+    finished = play_blocks(blocks, plan.sandbox.limits.crashes)
     for name, player in by_name.items():
         if player.failure:
             raise GraderError(f"{name} could not be run. {player.failure}")

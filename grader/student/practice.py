@@ -88,7 +88,7 @@ class Practice:
         players = {key: Player(self.sandbox, self.game, each) for key, each in entrants.items()}
         try:
             block = Block(list(players.values()), lambda: self._steps(person, players))
-            finished = dict(play_blocks([block], self.sandbox.limits.crashes)).get(0)
+            finished = play_blocks([block], self.sandbox.limits.crashes).get(0)
         finally:
             for player in players.values():
                 player.stop()

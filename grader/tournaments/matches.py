@@ -1,8 +1,6 @@
 """Plays matches between sandboxed teams. This is the part of a tournament that workers run."""
 
-import gc
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
@@ -103,22 +101,11 @@ def play_matches(
             Block(seated, partial(play.block, range(at, min(at + starts.step, match.games))))
             for at in starts
         ]
-    with _no_cycle_collection():
-        finished = dict(play_blocks(blocks, limit))
+    finished = play_blocks(blocks, limit)
     return JobResult(
         [_combine([finished.get(index) for index in span], limit) for span in spans],
         {team: player.failure for team, player in players.items() if player.failure},
     )
-
-
-@contextmanager
-def _no_cycle_collection() -> Iterator[None]:
-    """The collector would walk thousands of games in flight, again and again, and find nothing."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _combine(blocks: Sequence[MatchResult | None], crash_limit: int) -> MatchResult | None:

@@ -40,6 +40,7 @@ class Referee:
 
     def __post_init__(self) -> None:
         rubric = self.rubric
+        self._pool_size = max(POOL_SIZE, ALL_POOLS // max(self.workers.count, 2))
         settings = digest(
             assets.code_version(),
             rubric.model_dump(mode="json", include={"game", "rules", "limits"}),
@@ -118,7 +119,7 @@ class Referee:
         load: Counter[str] = Counter()
         games = 0
         for match in wanted:
-            too_many_teams = len(load.keys() | match.teams) > POOL_SIZE
+            too_many_teams = len(load.keys() | match.teams) > self._pool_size
             if batch and (
                 too_many_teams or games >= share or any(load[t] >= most_each for t in match.teams)
             ):
@@ -132,5 +133,4 @@ class Referee:
     def _job(self, batch: list[Match]) -> Iterator[tuple[list[Match], Arguments]]:
         if batch := [match for match in batch if not self._is_void(match)]:
             entrants = {team: self.entrants[team] for match in batch for team in match.teams}
-            pool_size = max(POOL_SIZE, ALL_POOLS // max(self.workers.count, 2))
-            yield batch, (self.sandbox, self.rubric, entrants, batch, self.seed, pool_size)
+            yield batch, (self.sandbox, self.rubric, entrants, batch, self.seed, self._pool_size)

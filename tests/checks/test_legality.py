@@ -139,3 +139,11 @@ def test_camel_case_methods_can_call_super():
         python_player("Team") + "\n    def startGame(self, *given): super().startGame(*given)\n"
     )
     assert verdict(source).faults == []
+
+
+def test_log_handlers_do_not_pile_up_across_player_objects():
+    setup = (
+        "import logging; log = logging.getLogger('uno'); log.addHandler(logging.StreamHandler())"
+    )
+    source = python_player("Team", members=setup, choice="assert len(log.handlers) <= 1")
+    assert verdict(source).faults == []

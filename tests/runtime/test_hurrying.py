@@ -100,7 +100,7 @@ def test_faults_and_their_evidence_are_the_same(monkeypatch):
     [
         "static int made; { if (made++ > 0) throw new IllegalStateException(); }",
         "static final int[] MADE = {0}; { if (MADE[0]++ > 0) throw new IllegalStateException(); }",
-        "enum One { ONLY; int made; } { if (One.ONLY.made++ > 0) throw new IllegalStateException(); }",
+        "enum One { IT; int made; } { if (One.IT.made++ > 0) throw new IllegalStateException(); }",
     ],
 )
 def test_java_never_shares_static_state_between_lanes(members):

@@ -143,7 +143,8 @@ def _sweep(rng: Random) -> list[Recipe]:
 
 
 def _marathon(effort: float) -> list[Recipe]:
-    """Many games on one object, most of them cut short."""
-    short: Recipe = methodcaller("ordinary", 1)
+    """Many games on one object. Each question costs a round trip that no other lane shares, so most
+    end at an opponent's first turn."""
+    short: Recipe = methodcaller("ordinary", 0)
     games = round(_MARATHON_GAMES * effort)
-    return [Scenes.ordinary if game % 25 == 24 else short for game in range(games)]
+    return [Scenes.ordinary if game % 50 == 28 else short for game in range(games)]

@@ -33,6 +33,7 @@ class Lane:
         "calls",
         "calls_paid",
         "heard",
+        "in_this_call",
         "keep_output",
         "modules",
         "player_class",
@@ -50,13 +51,14 @@ class Lane:
         self.adapter: Any = None
         self.call: tuple[object, ...] = ("constructor",)
         self.calls = self.calls_paid = self.heard = 0
-        self.bank = self.start_bank = 0.0
+        self.bank = self.start_bank = self.in_this_call = 0.0
         self.printed = ""
         self.printed_in = -1
 
     def new_player(self) -> Any:
         self.call = ("constructor",)
         self.calls += 1
+        _forget_log_handlers()
         module, _, name = self.player_class.partition(":")
         found: Any = importlib.import_module(module)
         for part in name.split("."):
@@ -66,6 +68,13 @@ class Lane:
     def output(self) -> str:
         """What the latest call printed."""
         return self.printed if self.printed_in == self.calls else ""
+
+
+def _forget_log_handlers() -> None:
+    """Each copy of a team's modules adds its own, and thousands would slow every logged line."""
+    if logging := sys.modules.get("logging"):
+        for logger in [logging.root, *logging.root.manager.loggerDict.values()]:
+            getattr(logger, "handlers", []).clear()
 
 
 class Printer(io.RawIOBase):

@@ -106,13 +106,13 @@ class Runner:
             self._wire.die(report)
         return report
 
-    def _expire(self, lane: Lane) -> None:
+    def _expire(self, lane: Lane, stuck: bool) -> None:
         frames = []
         frame: FrameType | None = sys._current_frames()[threading.main_thread().ident or 0]
         while frame:
             frames.append((frame, frame.f_lineno))
             frame = frame.f_back
-        self._wire.die(self._report(lane, "timeout", "", frames))
+        self._wire.die(self._report(lane, "timeout", "", frames) | {"its_own": stuck})
 
     def _report(
         self, lane: Lane, code: str, message: str, frames: list[tuple[FrameType, int]]

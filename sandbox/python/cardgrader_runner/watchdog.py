@@ -18,7 +18,7 @@ IDLE_SHARE = 0.1
 
 class Watchdog:
     def __init__(
-        self, call_seconds: float, bank: float, start: float, expire: Callable[[Lane], None]
+        self, call_seconds: float, bank: float, start: float, expire: Callable[[Lane, bool], None]
     ) -> None:
         self.lane: Lane | None = None
         """Pays for all processor time, that of threads left running included."""
@@ -50,7 +50,7 @@ class Watchdog:
         self._spent_between_turns = max(0, self._spent_between_turns + spent)
         if self._spent_between_turns > self._bank:
             message = "A thread of the player kept working between its turns."
-            wire.die({"code": "timeout", "between_turns": True, "message": message})
+            wire.die({"code": "timeout", "its_own": True, "message": message})
         return payload
 
     def _watch(self) -> None:
@@ -76,13 +76,14 @@ class Watchdog:
     def _charge(self, lane: Lane, spent: float) -> None:
         calls = lane.calls
         lane.bank = min(self._bank, lane.bank + (calls - lane.calls_paid) * self._call_seconds)
+        lane.in_this_call = spent + (lane.in_this_call if calls == lane.calls_paid else 0)
         lane.calls_paid = calls
         if lane.start_bank > 0 and lane.call[0] == "constructor":
             lane.start_bank -= spent
         else:
             lane.bank -= spent
         if lane.bank < 0:
-            self._expire(lane)
+            self._expire(lane, lane.in_this_call > self._bank / 2)
 
     def _rearm(self) -> None:
         end_after(self._bank + self._start + 0.5)

@@ -21,6 +21,7 @@ public final class Lane {
     int callsPaid;
     double bank;
     double startBank;
+    double inThisCall;
 
     private final String playerClass;
     private final ClassLoader loader;

@@ -65,7 +65,7 @@ public final class Runner {
                 wire.write('A', step(watchdog.betweenTurns(wire)));
             } catch (OutOfMemoryError full) {
                 reserve = null;
-                dieHere("out_of_memory", full.toString());
+                dieHere("out_of_memory", full.toString(), false);
             }
         }
     }
@@ -92,7 +92,7 @@ public final class Runner {
         Runtime.getRuntime().addShutdownHook(new Thread() {
             @Override
             public void run() {
-                dieHere("exited", "The player called System.exit.");
+                dieHere("exited", "The player called System.exit.", true);
             }
         });
         wire.write('L', Json.bytes(reply));
@@ -111,7 +111,7 @@ public final class Runner {
                 throw failure;
             }
             reserve = null;
-            dieHere("out_of_memory", cause.toString());
+            dieHere("out_of_memory", cause.toString(), false);
         }
         watchdog.lane = null;
         Map<String, Object> encoded = new HashMap<>();
@@ -257,16 +257,18 @@ public final class Runner {
     }
 
     /** Ends the sandbox, reporting where the player is now. Any thread may call this. */
-    void dieHere(String code, String message) {
+    void dieHere(String code, String message, boolean itsOwn) {
         try {
-            die(report(code, message, main.getStackTrace()));
+            Map<String, Object> lastWords = report(code, message, main.getStackTrace());
+            lastWords.put("its_own", itsOwn ? 1 : 0);
+            die(lastWords);
         } finally {
             Runtime.getRuntime().halt(1);
         }
     }
 
     void dieBetweenTurns() {
-        die(Map.of("code", "timeout", "between_turns", 1,
+        die(Map.of("code", "timeout", "its_own", 1,
                 "message", "A thread of the player kept working between its turns."));
     }
 

@@ -123,6 +123,7 @@ final class Watchdog extends Thread {
     private void charge(Lane payer, double spent) {
         int calls = payer.calls;
         payer.bank = Math.min(runner.bank, payer.bank + (calls - payer.callsPaid) * callSeconds);
+        payer.inThisCall = spent + (calls == payer.callsPaid ? payer.inThisCall : 0);
         payer.callsPaid = calls;
         if (payer.startBank > 0 && payer.method.equals(Lane.CONSTRUCTOR)) {
             payer.startBank -= spent;
@@ -130,7 +131,7 @@ final class Watchdog extends Thread {
             payer.bank -= spent;
         }
         if (payer.bank < 0) {
-            runner.dieHere("timeout", "");
+            runner.dieHere("timeout", "", payer.inThisCall > runner.bank / 2);
         }
     }
 }
