@@ -1,6 +1,7 @@
-"""Bytes to text, however they were saved, and text that is safe to print."""
+"""Bytes to text, however they were saved, and the ways that we write things out."""
 
 import codecs
+import math
 import re
 from typing import NamedTuple
 
@@ -68,3 +69,15 @@ def printable(text: str) -> str:
 def count(number: int, noun: str) -> str:
     """A number with its noun: 1 game, 1,200 games."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def points(value: float | None) -> str:
+    """A mark to two places, halves up, without trailing zeros. No mark is a blank, never a zero."""
+    if value is None:
+        return ""
+    return f"{math.floor(round(value * 100, 6) + 0.5) / 100:.2f}".rstrip("0").rstrip(".")
+
+
+def snake_case(java_name: str) -> str:
+    """A method's Python name: `makeChoice` is `make_choice`."""
+    return re.sub("(?<=[a-z])(?=[A-Z])", "_", java_name).lower()

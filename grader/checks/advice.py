@@ -9,6 +9,7 @@ from grader.games.base import Advice, Game, Interface
 from grader.results import Fault
 from grader.rubric import Limits
 from grader.submission import Program
+from grader.text import snake_case
 
 _THREW = "Threw an exception", "An exception that escapes a call loses the game."
 
@@ -106,6 +107,5 @@ def _with_own_method_names(snippet: str, program: Program, interface: Interface)
     """Python players may spell their methods as Java does."""
     for name in (*interface.decisions, *interface.notifications):
         if any(re.search(rf"\bdef +{name}\b", text) for text in program.sources.values()):
-            snake_case = re.sub("(?=[A-Z])", "_", name).lower()
-            snippet = snippet.replace(f".{snake_case}(", f".{name}(")
+            snippet = snippet.replace(f".{snake_case(name)}(", f".{name}(")
     return snippet

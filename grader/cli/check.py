@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import err, out
+from grader.cli.main import FOUND_FAULT, OUR_FAILURE
 from grader.cli.options import SandboxKind, SandboxOption, SeedOption
 from grader.errors import InputError
 from grader.files import write_atomically
@@ -28,7 +29,6 @@ from grader.student.rubric_file import found_rubric
 from grader.submission import Program
 from grader.text import count
 
-FOUND_FAULT, NOT_GRADED = 1, 3
 SPAR_GAMES = 1000
 _PAGE_SUFFIXES = (".html", ".htm")
 
@@ -98,7 +98,7 @@ def check(
     if spar:
         _spar(screen, team, submission.program, rubric, sandbox, games, jobs or 1)
     if team.status == "not_graded":
-        raise typer.Exit(NOT_GRADED)
+        raise typer.Exit(OUR_FAILURE)
     raise typer.Exit(FOUND_FAULT if team.faults else 0)
 
 

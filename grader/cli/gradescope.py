@@ -10,9 +10,9 @@ from grader.cli.console import say
 from grader.cli.options import RubricOption, SeedOption
 from grader.errors import InputError
 from grader.files import write_atomically
-from grader.report.layout import points
 from grader.rubric import load_rubric
 from grader.student.bundle import build_bundle
+from grader.text import points
 
 _DEFAULT = Path("autograder.zip")
 

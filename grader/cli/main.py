@@ -30,7 +30,7 @@ COMMANDS = {
     "doctor": "machine",
     "image": "machine",
 }
-BAD_INPUT, OUR_FAILURE, INTERRUPTED = 2, 3, 130
+FOUND_FAULT, BAD_INPUT, OUR_FAILURE, INTERRUPTED = 1, 2, 3, 130
 
 
 def _show_version(wanted: bool) -> None:

@@ -15,11 +15,11 @@ from grader import simulation
 from grader.cli.console import err, out, say, warn
 from grader.cli.options import JobsOption, SandboxKind, SandboxOption
 from grader.errors import InputError
-from grader.report.layout import percent, points
+from grader.report.layout import percent
 from grader.simulation import Rate, Simulation
 from grader.simulation.rule_sets import COURSE
 from grader.simulation.running import DEFAULT_GAMES
-from grader.text import count, printable
+from grader.text import count, points, printable
 
 _DEFAULT_PAGE = "simulation.html"
 

@@ -12,10 +12,10 @@ from grader import yamlfile
 from grader.errors import InputError
 from grader.files import safe_name, write_atomically
 from grader.intake import Choice
-from grader.report.gradebook_marks import points
 from grader.results import Adjustment, AppliedOverride, Category, Run, Team, read_json
 from grader.rubric import Rubric
 from grader.seeds import digest
+from grader.text import points
 from grader.yamlfile import Document, Location, Settings, nearest
 
 FORMAT = 1

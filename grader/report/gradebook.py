@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from grader.errors import InputError
 from grader.report.gradebook_columns import extra_credit_column, score_column
-from grader.report.gradebook_marks import missing_marks, points, provisional_marks
+from grader.report.gradebook_marks import missing_marks, provisional_marks
 from grader.report.gradebook_people import Member, describe, match_members
 from grader.report.gradebook_sheet import Column, Sheet, number
 from grader.results import Run, Team
 from grader.tables import as_text
-from grader.text import count
+from grader.text import count, points
 
 _EXCUSED = {"ex", "excused", "exempt"}
 _TEAMS_NAMED = 8

@@ -1,15 +1,6 @@
-"""Marks as spreadsheets need them: how they are written, and which are not final yet."""
-
-import math
+"""Which of a team's marks are not final yet."""
 
 from grader.results import Category, Team
-
-
-def points(value: float | None) -> str:
-    """A mark to two places, halves up, without trailing zeros. No mark is a blank, never a zero."""
-    if value is None:
-        return ""
-    return f"{math.floor(round(value * 100, 6) + 0.5) / 100:.2f}".rstrip("0").rstrip(".")
 
 
 def provisional_marks(team: Team) -> list[str]:

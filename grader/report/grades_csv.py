@@ -5,9 +5,10 @@ import io
 from pathlib import Path
 
 from grader.files import write_atomically
-from grader.report.gradebook_marks import missing_marks, points, provisional_marks
+from grader.report.gradebook_marks import missing_marks, provisional_marks
 from grader.results import Run, Student, Team
 from grader.tables import as_text
+from grader.text import points
 
 FILE_NAME = "grades.csv"
 _PERSON = ("name", "username", "id", "email")

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from grader import __version__
 from grader.files import safe_name
 from grader.results import Student
-from grader.text import count, printable
+from grader.text import count, points, printable
 
 TEMPLATES = Path(__file__).parent / "templates"
 TEAMS_FOLDER = "teams"
@@ -66,11 +66,6 @@ def was_generated(path: Path, kind: str) -> bool:
 
 def page_name(team: str) -> str:
     return f"{safe_name(team)}.html"
-
-
-def points(value: float) -> str:
-    """A mark without trailing zeros: 50, 46.2, 0.25."""
-    return f"{round(value, 2) + 0:,.2f}".rstrip("0").rstrip(".")
 
 
 def percent(fraction: float, decimals: int = 1) -> str:

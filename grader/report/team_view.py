@@ -9,7 +9,7 @@ from typing import Any
 from grader.files import safe_name
 from grader.report.listing import Line, excerpt, find_source, whole_file
 from grader.results import Example, Fault, Place, Run, StyleFinding, Team
-from grader.text import count
+from grader.text import count, snake_case
 
 PLACES_WITH_SOURCE = 5
 STEPS_SHOWN = 4
@@ -170,5 +170,5 @@ def call_as_written(example: Example, language: str | None) -> str:
         return example.call
     name = example.call
     if language == "python":
-        name = re.sub(r"(?<=[a-z])[A-Z]", lambda capital: f"_{capital.group().lower()}", name)
+        name = snake_case(name)
     return f"{name}({', '.join(example.arguments)})" if example.arguments else name

@@ -4,12 +4,11 @@ import re
 from collections.abc import Sequence
 
 from grader.games.base import Game
-from grader.report.layout import points
 from grader.report.listing import find_source
 from grader.report.team_view import call_as_written, fault_title, plain_words, style_habits
 from grader.report.terminal import NO_BREAK_SPACE, Screen
 from grader.results import Example, Fault, Team
-from grader.text import count
+from grader.text import count, points
 
 FAULTS_IN_FULL = 4
 PLACES_SHOWN = 3

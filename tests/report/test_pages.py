@@ -10,6 +10,7 @@ from grader.report.pages import write_pages
 from grader.report.public_names import PublicNames
 from grader.report.site import write_site
 from grader.results import Run, SimilarPair, Team, Tournament
+from grader.text import points
 from tests.report.page_text import read_page
 from tests.report.sample_run import run_of, sample_run, team, tournaments
 
@@ -168,7 +169,7 @@ def test_text_stays_text_on_every_page(tmp_path):
     ("value", "shown"), [(0, "0"), (100, "100"), (46.2, "46.2"), (99.99, "99.99"), (-0.001, "0")]
 )
 def test_points_lose_only_their_trailing_zeros(value, shown):
-    assert layout.points(value) == shown
+    assert points(value) == shown
 
 
 def test_ordinals():

@@ -11,6 +11,7 @@ from ast_grep_py import SgNode, SgRoot
 from grader import assets
 from grader.games.base import Interface
 from grader.submission import Language
+from grader.text import snake_case
 
 MAX_CHARACTERS = 300_000
 MAX_LINE = 20_000
@@ -47,7 +48,7 @@ class Handout:
     @classmethod
     def of(cls, interface: Interface) -> "Handout":
         def spellings(names: tuple[str, ...]) -> frozenset[str]:
-            return frozenset(names) | {re.sub("(?=[A-Z])", "_", name).lower() for name in names}
+            return frozenset(names) | {snake_case(name) for name in names}
 
         notifications = spellings(interface.notifications)
         return cls(spellings(interface.decisions) | notifications, notifications)

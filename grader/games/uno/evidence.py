@@ -4,13 +4,13 @@ A cause is named only if it fits the example shown and nearly every other occurr
 occurrences a pattern may be chance, so the wording is weaker and some causes are never offered.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from grader.games.uno.cards import COLOR, COLORS, NAME, RANK, SKIP, WILD, fit_table
 from grader.results import Example, Fault
 from grader.submission import Language
+from grader.text import snake_case
 
 ENOUGH = 8
 """Occurrences that make a pattern more than chance."""
@@ -107,10 +107,6 @@ class Evidence:
     def method(self, java_name: str) -> str:
         """A method's name in the student's language, quoted as code."""
         return f"`{self.pick(java_name, snake_case(java_name))}`"
-
-
-def snake_case(java_name: str) -> str:
-    return re.sub("[A-Z]", lambda capital: f"_{capital.group().lower()}", java_name)
 
 
 def color_from_top(seen: Evidence) -> str:

@@ -6,10 +6,11 @@ A new player hears what `staging.stage` tells one, so a shrunk fault recurs exac
 from collections.abc import Sequence
 
 from grader.games.uno.cards import COLORS, NAME, RANKS
-from grader.games.uno.evidence import is_number, is_wild, rank, situation, snake_case
+from grader.games.uno.evidence import is_number, is_wild, rank, situation
 from grader.games.uno.interface import INTERFACE
 from grader.results import Example
 from grader.submission import Language
+from grader.text import snake_case
 
 _OPENING_COLOR = COLORS[0]
 _OPENING = f"{_OPENING_COLOR} 0"
