@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start the command hundreds of times, and it should be compiled only once.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint benchmark
 
@@ -7,7 +9,7 @@ run: .venv/installed
 	$(BIN)/grader demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

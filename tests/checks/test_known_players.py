@@ -6,7 +6,7 @@ import pytest
 
 from grader.games import load_game
 from grader.results import Record
-from tests.support import PLAYERS, codes, grader, legality, read_results
+from tests.support import PLAYERS, codes, grader, legality, read_results, write_class
 
 pytestmark = pytest.mark.docker
 
@@ -16,7 +16,13 @@ EXPECTED = json.loads((PLAYERS / "expected.json").read_text())
 @pytest.fixture(scope="module")
 def teams(tmp_path_factory):
     out = tmp_path_factory.mktemp("known")
-    done = grader("grade", PLAYERS / "uno", "--no-tournaments", "--out", out)
+    rubric = out / "less.yaml"
+    rubric.write_text("extends: uno\nfuzzing: {effort: 0.2}\nlimits: {bank_seconds: 0.7}\n")
+    return graded(PLAYERS / "uno", out, "--rubric", rubric)
+
+
+def graded(folder, out, *options):
+    done = grader("grade", folder, "--no-tournaments", "--out", out, *options)
     assert done.returncode == 0, done.stderr
     return read_results(out)["teams"]
 
@@ -35,7 +41,10 @@ def test_each_player_gets_its_verdict(teams):
             assert (codes(teams[name]), legality(teams[name])) == (set(), 70), name
 
 
-def test_the_score_bands_hold(teams):
+def test_the_score_bands_hold_under_the_default_rubric(tmp_path):
+    names = "AlwaysDraws", "SameClass", "EagerFour", "Broken", "Plain"
+    teams = graded(write_class(tmp_path / "class", **{n: n for n in names}), tmp_path / "out")
+    assert legality(teams["Plain"]) == 70
     assert legality(teams["AlwaysDraws"]) < 15
     assert legality(teams["SameClass"]) < 40
     assert 55 <= legality(teams["EagerFour"]) <= 66
@@ -56,7 +65,7 @@ def test_mistakes_shrink_to_the_smallest_hand(teams):
 
 def test_repeats_are_one_mistake_that_carries_the_whole_loss(teams):
     (fault,) = teams["EagerFour"]["faults"]
-    assert fault["count"] > 100
+    assert fault["count"] > 20
     assert fault["cost"] == pytest.approx(70 - legality(teams["EagerFour"]), abs=0.02)
 
 

@@ -42,7 +42,9 @@ def install(requirement, folder):
 def test_a_wheel_grades_the_sample_class_in_docker(tmp_path):
     call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
     command = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
-    call(command, "demo", "--games", 2, "--rubric", quick_rubric(tmp_path), cwd=tmp_path)
+    call(
+        command, "demo", "--games", 2, "--jobs", 1, "--rubric", quick_rubric(tmp_path), cwd=tmp_path
+    )
     results = read_results(tmp_path / "reports" / "demo")
     teams = results["teams"]
     assert (results["sandbox"], len(teams)) == ("docker", 12)

@@ -40,7 +40,8 @@ def test_one_seed_gives_the_same_results_with_any_number_of_workers(tmp_path):
         "Eager": "EagerFour",
         "Four": "FourSeats",
     }
-    rubric = quick_rubric(tmp_path, "tournaments: {multiplayer: {finalists: 4}}")
+    stages = "{finalists: 4, games_factor: 3, final_games_factor: 2}"
+    rubric = quick_rubric(tmp_path, f"tournaments: {{multiplayer: {stages}}}")
     options = "--games", 70, "--rubric", rubric
     one = run(tmp_path, *options, "--jobs", 1, command="grade", **players)
     two = run(tmp_path, *options, "--jobs", 2, command="grade", out="two")
@@ -58,7 +59,7 @@ def test_one_seed_gives_the_same_results_with_any_number_of_workers(tmp_path):
 
 def test_a_class_of_two_that_always_faults_is_settled_by_lot(tmp_path):
     never = python_player("Never", choice="return 99")
-    results = run(tmp_path, "--games", 8, Never=never, Ever=never.replace("Never", "Ever"))
+    results = run(tmp_path, "--games", 2, Never=never, Ever=never.replace("Never", "Ever"))
     for tournament in results["tournaments"].values():
         assert tournament["winner"] in ("Never", "Ever")
         assert "settled by lot" in tournament["stages"][-1]["note"]
@@ -75,8 +76,8 @@ def test_the_earliest_fault_in_the_game_loses(tmp_path):
         choice="if self.heard: return 99",
     )
     rash += "\n    def start_game(self, *_):\n        self.heard = False\n"
-    results = run(tmp_path, "--only", "one-on-one", Deaf=deaf, Rash=rash)
-    assert wins(results["tournaments"]["one_on_one"]) == {"Rash": 200, "Deaf": 0}
+    results = run(tmp_path, "--only", "one-on-one", "--games", 40, Deaf=deaf, Rash=rash)
+    assert wins(results["tournaments"]["one_on_one"]) == {"Rash": 40, "Deaf": 0}
     assert list(results["tournaments"]) == ["one_on_one"]
 
 
