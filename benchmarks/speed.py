@@ -160,11 +160,16 @@ def scale(scratch: Path) -> None:
 def _class_costs(folder: Path) -> dict[str, float]:
     """Grades everyone, then plays a run of neighboring tiles from the middle of the round robin."""
     out = folder.with_name(f"{folder.name}-run")
-    grading = grader("grade", folder, "--no-tournaments", "--out", out)
+    # Fuzzing costs the same at any size, so less of it leaves what does grow easier to see.
+    light = folder.with_name("light.yaml")
+    light.write_text("extends: uno\nfuzzing: {effort: 0.1}\n")
+    grading = grader("grade", folder, "--no-tournaments", "--rubric", light, "--out", out)
     submissions = [e.submission for e in collect(folder, RUBRIC.make_game().interface).entries]
     sandbox = make_sandbox("docker", RUBRIC.limits)
     with closing(Store(out / ".work")) as store, Workers() as workers:
-        findings = Bench(sandbox, RUBRIC, workers, store, Progress()).measure(submissions, False)
+        findings = Bench(sandbox, load_rubric(light), workers, store, Progress()).measure(
+            submissions, False
+        )
         entrants = {
             s.id: Entrant(s.id, s.program, found.verdict.reading, found.verdict.classes)
             for s, found in zip(submissions, findings, strict=True)
@@ -176,7 +181,8 @@ def _class_costs(folder: Path) -> dict[str, float]:
             games = sum(match.games for match, _ in referee.play("", sample, False))
     sandbox.clean_up()
     return {
-        "Seconds for each graded team": grading.seconds / len(submissions),
+        "Seconds for each graded team, at a tenth of the fuzzing": grading.seconds
+        / len(submissions),
         "Milliseconds for each game": 1000 * playing.seconds / games,
         "Peak memory while playing, GB": playing.megabytes / 1024,
         "Most containers": playing.containers,

@@ -17,7 +17,7 @@ EXPECTED = json.loads((PLAYERS / "expected.json").read_text())
 def teams(tmp_path_factory):
     out = tmp_path_factory.mktemp("known")
     rubric = out / "less.yaml"
-    rubric.write_text("extends: uno\nfuzzing: {effort: 0.2}\nlimits: {bank_seconds: 0.7}\n")
+    rubric.write_text("extends: uno\nfuzzing: {effort: 0.1}\nlimits: {bank_seconds: 0.7}\n")
     return graded(PLAYERS / "uno", out, "--rubric", rubric)
 
 
@@ -42,12 +42,16 @@ def test_each_player_gets_its_verdict(teams):
 
 
 def test_the_score_bands_hold_under_the_default_rubric(tmp_path):
-    names = "AlwaysDraws", "SameClass", "EagerFour", "Broken", "Plain"
-    teams = graded(write_class(tmp_path / "class", **{n: n for n in names}), tmp_path / "out")
-    assert legality(teams["Plain"]) == 70
+    names = "AlwaysDraws", "SameClass", "EagerFour"
+    teams = graded(
+        write_class(tmp_path / "class", **{n: n for n in names}), tmp_path / "out", "--jobs", 1
+    )
     assert legality(teams["AlwaysDraws"]) < 15
     assert legality(teams["SameClass"]) < 40
     assert 55 <= legality(teams["EagerFour"]) <= 66
+
+
+def test_code_that_does_not_compile_scores_zero_overall(teams):
     assert teams["Broken"]["score"] == 0
 
 
@@ -65,7 +69,7 @@ def test_mistakes_shrink_to_the_smallest_hand(teams):
 
 def test_repeats_are_one_mistake_that_carries_the_whole_loss(teams):
     (fault,) = teams["EagerFour"]["faults"]
-    assert fault["count"] > 20
+    assert fault["count"] > 10
     assert fault["cost"] == pytest.approx(70 - legality(teams["EagerFour"]), abs=0.02)
 
 

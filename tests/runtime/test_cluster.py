@@ -41,7 +41,7 @@ def test_a_cluster_gives_a_local_runs_results_even_if_a_worker_is_killed(tmp_pat
     address, workers = cluster
     folder = write_class(tmp_path / "class", Ann="PyPlain", Bob="Plain", Cy="PyNoneNumber")
     options = [folder, "--rubric", quick_rubric(tmp_path), "--seed", 3, "--games", 60]
-    assert grader("grade", *options, "--out", tmp_path / "here").returncode == 0
+    assert grader("grade", *options, "--jobs", 1, "--out", tmp_path / "here").returncode == 0
 
     with Client(address) as client:
         client.wait_for_workers(2)

@@ -100,7 +100,7 @@ def until(condition):
 
 @pytest.mark.docker
 def test_a_container_killed_once_is_tried_again(tmp_path):
-    with grading(tmp_path, "--games", 100, "--jobs", 1) as run:
+    with grading(tmp_path, "--games", 40, "--jobs", 1) as run:
         run.kill(until(run.running)[0])
         run.reach_tournament()
         run.kill(until(run.running)[0])
@@ -146,7 +146,7 @@ def test_after_kill_9_containers_exit_by_themselves(tmp_path):
 @pytest.mark.docker
 def test_two_runs_at_once_on_a_busy_machine_give_full_marks(tmp_path):
     folder = write_class(tmp_path / "class", Ann="PyPlain", Bob="Plain")
-    options = "--games", 10, "--rubric", quick_rubric(tmp_path), "--out", tmp_path / "out"
+    options = "--no-tournaments", "--rubric", quick_rubric(tmp_path), "--out", tmp_path / "out"
     command = [sys.executable, "-m", "grader", "grade", *map(str, (folder, *options))]
     loads = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
     try:

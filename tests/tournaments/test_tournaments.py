@@ -15,6 +15,8 @@ def run(tmp_path, *options, command="tournament", out="out", **players):
     done = grader(
         command,
         tmp_path / "class",
+        "--jobs",
+        1,
         "--sandbox",
         "local",
         "--seed",
@@ -85,8 +87,23 @@ def test_the_earliest_fault_in_the_game_loses(tmp_path):
 def test_a_team_that_keeps_crashing_forfeits_whatever_the_scheduling(tmp_path):
     rare = python_player("Rare", members="import os", choice="if len(hand) > 10: os._exit(1)")
     write_class(tmp_path / "class", Rare=rare, Ann="PyPlain", Dice=RANDOM)
+    stages = "{games_factor: 2, final_games_factor: 1}"
+    rubric = quick_rubric(
+        tmp_path, f"limits: {{crashes: 2}}\ntournaments: {{multiplayer: {stages}}}"
+    )
     runs = [
-        run(tmp_path, "--sandbox", "docker", "--games", 20, "--jobs", jobs, out=f"out{jobs}")
+        run(
+            tmp_path,
+            "--sandbox",
+            "docker",
+            "--games",
+            20,
+            "--rubric",
+            rubric,
+            "--jobs",
+            jobs,
+            out=f"out{jobs}",
+        )
         for jobs in (1, 2)
     ]
     assert runs[0]["tournaments"] == runs[1]["tournaments"]
