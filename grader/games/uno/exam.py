@@ -41,6 +41,7 @@ _GAMES = {"flavored": (300, 10), "endgame": (300, 10), "big_hand": (70, 2), "lon
 _ORDINARY_GAMES = 300
 _BLOCK = 10
 _SWEEP_BLOCK = 30
+_CROWDED_GAMES = 120
 _MARATHON_GAMES = 1030  # Past the round numbers at which a player's arrays tend to end.
 
 
@@ -71,10 +72,12 @@ def plan(seating: Seating, sizes: Sequence[int], seed: int, effort: float) -> li
     rest += [trial for group in first_decisions[1:] for trial in group]
     rng.shuffle(rest)
     marathon = _marathon(min(1.0, effort))
-    # The marathon takes the most round trips, so it starts early.
-    return (
-        first_decisions[0] + ordinary[:1] + rest[:20] + trials(marathon, len(marathon)) + rest[20:]
-    )
+    long_runs = trials(marathon, len(marathon))
+    # A full table is the cheapest way to have one object hear thousands of plays.
+    crowded = [methodcaller("ordinary", None, sizes[-1])] * round(_CROWDED_GAMES * effort)
+    long_runs += trials(crowded, len(crowded))
+    # These take the most round trips, so they start early.
+    return first_decisions[0] + ordinary[:1] + rest[:20] + long_runs + rest[20:]
 
 
 def marks(outcomes: Sequence[Outcome], rules: UnoRules, cards: str, colors: str) -> list[Part]:

@@ -61,9 +61,9 @@ class Scenes:
         self._sizes = sizes
         self._rng = rng
 
-    def ordinary(self, decisions: int | None = None) -> Scene:
+    def ordinary(self, decisions: int | None = None, seats: int | None = None) -> Scene:
         """A fair deal against opponents who play at random."""
-        director = self._director(self._size(), Script())
+        director = self._director(seats or self._size(), Script())
         return self._scene(director, self._rng.randrange(director.seats), decisions)
 
     def position(self, top: Top, held: Sequence[Cards], decisions: int = 1) -> Scene:

@@ -176,3 +176,12 @@ def test_every_game_is_one_that_an_honest_deck_produces():
             NAME[table.top],
             table.color,
         )
+
+
+def test_one_object_hears_thousands_of_plays():
+    tables = iter(played("first")[1])
+    heard = [
+        sum(next(tables).log[::3].count(events.PLAY) for _ in trial.scenes())
+        for trial in exam.plan(GAME.seat, GAME.table_sizes, 2026, 1)
+    ]
+    assert max(heard) > 8000
