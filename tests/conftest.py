@@ -26,7 +26,7 @@ NEEDS = {
     "docker": ("a Docker engine", functools.cache(docker_answers)),
     "java": ("a JDK", lambda: shutil.which("javac")),
     "browser": ("Chromium", chromium),
-    "checkstyle": ("checkstyle", lambda: shutil.which("checkstyle")),
+    "checkstyle": ("checkstyle", lambda: shutil.which("checkstyle") and shutil.which("java")),
 }
 
 
