@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlunsplit
 
 import docker
 import pytest
@@ -219,15 +220,20 @@ def test_a_dead_worker_is_replaced_and_fails_no_other_job(tmp_path):
     assert "no fault of the submission" in str(results["bug"])
 
 
+def made_up(mirror):
+    """An address under the reserved `.test` domain. Nothing connects to it."""
+    return urlunsplit(("http", f"{mirror}.test", "/debian", "", ""))
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("sources.list", "# deb http://old.test/debian x main\ndeb http://m.test/debian x main"),
-        ("sources.list.d/debian.sources", "URIs: http://m.test/debian\nComponents: main"),
+        ("sources.list", f"# deb {made_up('old')} x main\ndeb {made_up('m')} x main"),
+        ("sources.list.d/debian.sources", f"URIs: {made_up('m')}\nComponents: main"),
     ],
 )
 def test_the_mirror_comes_from_the_machines_apt_sources(tmp_path, name, text):
     (tmp_path / "sources.list.d").mkdir()
     (tmp_path / "sources.list.d" / "a.list").write_text("deb https://vendor.test/apt stable main")
     (tmp_path / name).write_text(text)
-    assert debian_mirror(tmp_path) == "http://m.test/debian"
+    assert debian_mirror(tmp_path) == made_up("m")
