@@ -62,8 +62,8 @@ def write_class(folder, **players):
 
 def quick_rubric(folder, text=""):
     """The Uno rubric with less fuzzing."""
-    path = folder / "quick.yaml"
-    path.write_text(f"extends: uno\nfuzzing: {{effort: 0.1}}\n{text}")
+    path = folder / "course.yaml"
+    path.write_text(f"extends: uno\ntitle: Sample course\nfuzzing: {{effort: 0.1}}\n{text}")
     return path
 
 

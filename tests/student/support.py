@@ -1,4 +1,4 @@
-"""Finished players, and a rubric that checks them quickly."""
+"""Finished players for the starter kits."""
 
 import re
 
@@ -41,9 +41,3 @@ def fill_in(player):
         else [PYTHON_CHOICE, "        return Color.RED\n"]
     )
     player.write_text(re.sub(r".*TODO.*\n.*\n", lambda _: next(bodies), player.read_text()))
-
-
-def quick_rubric(folder, more=""):
-    path = folder / "course.yaml"
-    path.write_text("extends: uno\ntitle: Sample course\nfuzzing: {effort: 0.1}\n" + more)
-    return path

@@ -15,8 +15,7 @@ from grader.report.terminal_check import show_check
 from grader.results import Category, Run, Team, load_run
 from grader.student import past_checks
 from tests.games.uno import buggy
-from tests.student.support import quick_rubric
-from tests.support import PLAYERS, grader
+from tests.support import PLAYERS, grader, quick_rubric
 
 pytestmark = pytest.mark.usefixtures("own_checks")
 

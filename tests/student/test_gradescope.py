@@ -18,7 +18,7 @@ from grader.games import load_game
 from grader.results import Category, Team
 from grader.student.autograder import gradescope_results
 from tests.games.uno import buggy
-from tests.student.support import quick_rubric
+from tests.support import quick_rubric
 
 STAND_INS = {
     "apt-get": 'echo "$@" >> "$AUTOGRADER_ROOT/apt.log"',

@@ -11,8 +11,8 @@ import zipfile
 import pytest
 
 from grader.runtime.jdk import find_jdk
-from tests.student.support import fill_in, quick_rubric
-from tests.support import grader
+from tests.student.support import fill_in
+from tests.support import grader, quick_rubric
 
 
 def listing(folder):

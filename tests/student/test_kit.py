@@ -11,7 +11,7 @@ from grader.runtime import jdk
 from grader.student import api_jar, kit
 from grader.student.kit import kit_files, team_name, write_kit
 from grader.student.rubric_file import found_rubric
-from tests.student.support import quick_rubric
+from tests.support import quick_rubric
 
 UNO = load_game("uno").interface
 
