@@ -226,6 +226,27 @@ class Team(BaseModel):
     lateness: Lateness | None = None
     override: AppliedOverride | None = None
 
+    @property
+    def all_faults(self) -> list[Fault]:
+        """In the order that pages and `grader replay --fault` number them."""
+        return self.faults + self.tournament_faults
+
+    @property
+    def provisional_marks(self) -> list[str]:
+        """The ids of the categories whose mark is only the grader's estimate."""
+        counted = self._counted_categories()
+        return [key for key, c in counted.items() if c.provisional and c.earned is not None]
+
+    @property
+    def missing_marks(self) -> list[str]:
+        """The ids of the categories that wait for the instructor, and count as 0 until then."""
+        return [key for key, c in self._counted_categories().items() if c.earned is None]
+
+    def _counted_categories(self) -> dict[str, Category]:
+        if self.status != "graded":
+            return {}
+        return {key: category for key, category in self.categories.items() if category.possible}
+
     def add_up(self) -> None:
         """Set the score from the categories and adjustments."""
         total = sum(category.earned or 0 for category in self.categories.values())

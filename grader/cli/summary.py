@@ -53,8 +53,7 @@ def _needs_attention(run: Run) -> list[str]:
         "Testing plans that could not be read, and need your mark": [
             team.name
             for team in run.teams
-            if team.status == "graded"
-            and any(c.kind == "testing_plan" and c.earned is None for c in team.categories.values())
+            if any(team.categories[key].kind == "testing_plan" for key in team.missing_marks)
         ],
     }
     messages += [f"{title}: {', '.join(names)}." for title, names in lists.items() if names]

@@ -48,7 +48,7 @@ def common_faults(run: Run) -> list[Mistake]:
     teams: dict[str, list[str]] = defaultdict(list)
     titles: dict[str, set[str]] = defaultdict(set)
     for team in run.teams:
-        for fault in team.faults + team.tournament_faults:
+        for fault in team.all_faults:
             titles[fault.code].add(fault_title(fault))
             teams[fault.code].append(team.name)
     # Titles can be particular to one team, as when they name its exception.
@@ -88,15 +88,6 @@ def plan_marks(run: Run) -> list[tuple[Team, str, Category]]:
         if category.kind == "testing_plan"
     ]
     return sorted(marks, key=lambda mark: (mark[2].earned is not None, not mark[2].provisional))
-
-
-def awaiting_marks(run: Run) -> list[Team]:
-    """Graded teams with a category that nobody has marked yet."""
-    return [
-        team
-        for team in run.teams
-        if team.status == "graded" and any(each.earned is None for each in team.categories.values())
-    ]
 
 
 def _commonest_first(mistakes: list[Mistake]) -> list[Mistake]:

@@ -1,11 +1,10 @@
 """Fills a run's scores into the instructor's own gradebook, and leaves every other cell alone."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grader.errors import InputError
 from grader.report.gradebook_columns import extra_credit_column, score_column
-from grader.report.gradebook_marks import missing_marks, provisional_marks
 from grader.report.gradebook_people import Member, describe, match_members
 from grader.report.gradebook_sheet import Column, Sheet, number
 from grader.results import Run, Team
@@ -36,26 +35,29 @@ def require_final_marks(run: Run, *, accept_provisional: bool, accept_missing: b
         raise InputError(
             "This run holds only tournaments, and no grades. Run `grader grade` first."
         )
+    provisional = _by_category({team.name: team.provisional_marks for team in run.teams})
+    missing = _by_category({team.name: team.missing_marks for team in run.teams})
     problems = []
-    if not accept_provisional and (teams := _teams_with(run, provisional_marks)):
+    if provisional and not accept_provisional:
         problems.append(
-            f"Some marks are provisional:{teams}\nSet them in an overrides file and grade again, "
-            "or add --accept-provisional to export the grader's estimates."
+            f"Some marks are provisional:{provisional}\nSet them in an overrides file and grade "
+            "again, or add --accept-provisional to export the grader's estimates."
         )
-    if not accept_missing and (teams := _teams_with(run, missing_marks)):
+    if missing and not accept_missing:
         problems.append(
-            f"Some manual marks are missing:{teams}\nSet them in an overrides file and grade "
+            f"Some manual marks are missing:{missing}\nSet them in an overrides file and grade "
             "again, or add --accept-missing to count them as 0."
         )
     if problems:
         raise InputError("\n".join([*problems, "Nothing was written."]))
 
 
-def _teams_with(run: Run, marks: Callable[[Team], list[str]]) -> str:
+def _by_category(marks: Mapping[str, list[str]]) -> str:
+    """From each team's category ids, a line for each category that names its teams."""
     teams: dict[str, list[str]] = {}
-    for team in run.teams:
-        for category in marks(team):
-            teams.setdefault(category, []).append(team.name)
+    for team, categories in marks.items():
+        for category in categories:
+            teams.setdefault(category, []).append(team)
     return "".join(
         f"\n  {category}: {', '.join(names[:_TEAMS_NAMED])}"
         + (f" and {len(names) - _TEAMS_NAMED} more" if len(names) > _TEAMS_NAMED else "")
@@ -179,7 +181,7 @@ def _report_people(run: Run, sheet: Sheet, filled: Filled) -> None:
     for graded in run.teams:
         if graded.override and graded.override.stale:
             filled.warn("Exported with an override that is older than the submission", graded.name)
-        if marks := missing_marks(graded):
+        if marks := graded.missing_marks:
             filled.warn("Missing marks counted as 0", f"{graded.name}: {', '.join(marks)}")
-    if estimates := sum(len(provisional_marks(graded)) for graded in run.teams):
+    if estimates := sum(len(graded.provisional_marks) for graded in run.teams):
         filled.notes.append(f"Accepted {count(estimates, 'provisional mark')}.")

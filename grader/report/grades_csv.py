@@ -5,7 +5,6 @@ import io
 from pathlib import Path
 
 from grader.files import write_atomically
-from grader.report.gradebook_marks import missing_marks, provisional_marks
 from grader.results import Run, Student, Team
 from grader.tables import as_text
 from grader.text import points
@@ -44,8 +43,8 @@ def _who(team: str, student: Student) -> list[str]:
 def _marks(team: Team, categories: list[str]) -> list[str]:
     graded = team.status == "graded"
     earned = {key: category.earned for key, category in team.categories.items()}
-    review = [f"{key} is provisional" for key in provisional_marks(team)]
-    review += [f"{key} is not marked" for key in missing_marks(team)]
+    review = [f"{key} is provisional" for key in team.provisional_marks]
+    review += [f"{key} is not marked" for key in team.missing_marks]
     if team.override and team.override.stale:
         review.append("the submission changed after its override")
     if not graded:

@@ -62,7 +62,7 @@ def first_steps(team: Team) -> list[Step]:
     known = {fault.code for fault in team.faults}
     steps = [
         Step(fault_title(fault), _opening(fault.hint or fault.rule), fault.cost, f"fault-{number}")
-        for number, fault in enumerate(team.faults + team.tournament_faults, 1)
+        for number, fault in enumerate(team.all_faults, 1)
         if number <= len(team.faults) or fault.code not in known
     ]
     if sum(fault.cost for fault in team.faults) >= team.possible:
@@ -145,7 +145,7 @@ def embedded_records(run: Run, team: Team) -> list[dict[str, Any] | None]:
     """Each fault's game, for `grader replay`, with classmates' team names taken out."""
     classmates = {other.name for other in run.teams} - {team.name}
     records: list[dict[str, Any] | None] = []
-    for fault in team.faults + team.tournament_faults:
+    for fault in team.all_faults:
         if fault.record is None:
             records.append(None)
             continue

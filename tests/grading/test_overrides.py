@@ -3,7 +3,6 @@ import pytest
 from grader.errors import InputError
 from grader.grading.overrides import MEMORY_FILE, load_overrides
 from grader.intake import Choice
-from grader.report.gradebook_marks import missing_marks, provisional_marks
 from grader.results import Adjustment, Category, MissingTeam, Run, Student, Team
 from grader.rubric import load_rubric
 
@@ -62,7 +61,7 @@ def test_categories_replace_marks_and_keep_the_graders(grade, marks):
     (team,) = grade(f"format: 1\ngroup1:\n  {marks}\n  comment: No", adjustments=late).teams
     assert team.score == 78.5
     assert team.categories["testing_plan"].computed == 6
-    assert provisional_marks(team) == missing_marks(team) == []
+    assert team.provisional_marks == team.missing_marks == []
     assert team.override.comment == "No"
     assert team.override.changes == ["testing_plan set to 9.5 (was 6)", "demo set to 4"]
 
@@ -74,13 +73,13 @@ def test_a_total_is_final_and_settles_every_mark(grade, total):
     assert team.score == total
     team.add_up()
     assert team.score == total
-    assert provisional_marks(team) == missing_marks(team) == []
+    assert team.provisional_marks == team.missing_marks == []
 
 
 def test_blank_lines_of_a_template_say_nothing(grade):
     (team,) = grade("Group1:\n  testing_plan:\n  total:\n  comment:\nGroup2:\n").teams
     assert (team.score, team.override) == (81, None)
-    assert provisional_marks(team) == ["testing_plan"]
+    assert team.provisional_marks == ["testing_plan"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from grader.report.heat_map import SHADES, HeatMap
 from grader.report.pages import write_pages
 from grader.report.public_names import PublicNames
 from grader.report.site import write_site
-from grader.results import Run, SimilarPair, Team, Tournament
+from grader.results import Category, Run, SimilarPair, Team, Tournament
 from grader.text import points
 from tests.report.page_text import read_page
 from tests.report.sample_run import run_of, sample_run, team, tournaments
@@ -53,6 +53,17 @@ def test_the_index_lists_what_needs_a_decision(folder):
         "1 SampleAce 64 77",
     ):
         assert fact in text
+
+
+def test_pages_await_only_the_marks_that_an_export_would(tmp_path):
+    practice, unread = team("Practice"), team("Unread")
+    practice.categories["demo"] = Category(earned=None, possible=0, kind="manual")
+    unread.categories["testing_plan"].earned = None
+    write_pages(run_of(practice, unread), tmp_path)
+    index = read_page(tmp_path / "index.html").text
+    assert "overrides file for Unread." in index
+    assert "1 testing-plan mark to confirm" in index
+    assert "still to come" not in read_page(tmp_path / "teams/Practice.html").text
 
 
 def test_plans_stand_beside_their_marks(folder):
