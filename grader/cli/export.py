@@ -8,9 +8,9 @@ import typer
 from grader.cli.console import say, warn
 from grader.errors import InputError
 from grader.files import write_atomically
-from grader.report.feedback import RECIPIENTS, write_feedback
-from grader.report.gradebook import fill_gradebook, require_final_marks
-from grader.report.gradebook_sheet import read_sheet
+from grader.report.gradebook.feedback import RECIPIENTS, write_feedback
+from grader.report.gradebook.filling import fill_gradebook, require_final_marks
+from grader.report.gradebook.sheet import read_sheet
 from grader.results import load_run
 from grader.text import count
 

@@ -4,10 +4,10 @@ import io
 import pytest
 
 from grader.errors import InputError
-from grader.report.feedback import write_feedback
-from grader.report.gradebook import fill_gradebook, require_final_marks
-from grader.report.gradebook_people import match_members
-from grader.report.gradebook_sheet import read_sheet
+from grader.report.gradebook.feedback import write_feedback
+from grader.report.gradebook.filling import fill_gradebook, require_final_marks
+from grader.report.gradebook.people import match_members
+from grader.report.gradebook.sheet import read_sheet
 from grader.report.grades_csv import write_grades
 from grader.results import AppliedOverride, Category, MissingTeam, Run, Student, Team
 from tests.support import grader

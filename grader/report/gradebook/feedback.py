@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.files import safe_name, write_atomically
-from grader.report.gradebook_people import Member
-from grader.report.gradebook_sheet import Sheet
+from grader.report.gradebook.people import Member
+from grader.report.gradebook.sheet import Sheet
 from grader.report.grades_csv import write_csv
 from grader.report.pages import team_page
 from grader.results import Run, Student, Team

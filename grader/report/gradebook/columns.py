@@ -3,7 +3,7 @@
 import re
 
 from grader.errors import InputError
-from grader.report.gradebook_sheet import Column, Sheet
+from grader.report.gradebook.sheet import Column, Sheet
 from grader.results import Run
 from grader.tables import header_key
 

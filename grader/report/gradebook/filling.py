@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grader.errors import InputError
-from grader.report.gradebook_columns import extra_credit_column, score_column
-from grader.report.gradebook_people import Member, describe, match_members
-from grader.report.gradebook_sheet import Column, Sheet, number
+from grader.report.gradebook.columns import extra_credit_column, score_column
+from grader.report.gradebook.people import Member, describe, match_members
+from grader.report.gradebook.sheet import Column, Sheet, number
 from grader.results import Run, Team
 from grader.tables import as_text
 from grader.text import count, points

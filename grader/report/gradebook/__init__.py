@@ -1,0 +1,1 @@
+"""`grader export`: reads an LMS's gradebook, fills in the scores and writes the feedback files."""
