@@ -1,8 +1,10 @@
 """Bytes to text, however they were saved, and the ways that we write things out."""
 
 import codecs
+import difflib
 import math
 import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
@@ -30,6 +32,7 @@ def decode(data: bytes) -> Decoded:
     mark, encoding = next(((m, e) for m, e in _MARKS if data.startswith(m)), (b"", ""))
     encoding = encoding or _guess_encoding(data)
     text = data[len(mark) :].decode(encoding, "replace")
+    # `\r\r\n` is one line end: a Windows one that was converted a second time.
     first_end = re.search(r"\r*\n|\r", text)
     newline = first_end.group()[-2:] if first_end else "\n"
     # A trailing Ctrl-Z is the end-of-file mark of some DOS-era editors.
@@ -39,6 +42,7 @@ def decode(data: bytes) -> Decoded:
 
 def _guess_encoding(data: bytes) -> str:
     head = data[:4096]
+    # In UTF-16, half of each ASCII character is a zero byte.
     if head.count(0) > len(head) // 4:
         return "utf-16-le" if head[1::2].count(0) > head[0::2].count(0) else "utf-16-be"
     if _decodes(data, "utf-8"):
@@ -75,7 +79,22 @@ def points(value: float | None) -> str:
     """A mark to two places, halves up, without trailing zeros. No mark is a blank, never a zero."""
     if value is None:
         return ""
+    # The inner rounding undoes floating-point error, which leaves 1.005 just under its half.
     return f"{math.floor(round(value * 100, 6) + 0.5) / 100:.2f}".rstrip("0").rstrip(".")
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is most likely a misspelling of, if any is close."""
+    folded = {choice.casefold(): choice for choice in choices}
+    close = difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.5)
+    return folded[close[0]] if close else None
+
+
+def nearest(word: str, choices: Sequence[str]) -> str:
+    """A sentence that offers the closest valid choice, or all of them."""
+    if choice := closest(word, choices):
+        return f"Did you mean `{choice}`?"
+    return "Valid choices: " + ", ".join(choices) + "."
 
 
 def snake_case(java_name: str) -> str:

@@ -3,9 +3,8 @@
 Every scalar is loaded as text and converted by the model, so `0123` and `No` stay names.
 """
 
-import difflib
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from grader.errors import InputError
 from grader.files import read_input
-from grader.text import decode
+from grader.text import decode, nearest
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 20
@@ -85,14 +84,6 @@ def load(path: Path, what: str) -> Document:
         raise InputError(f"{path}:1: the {what} must be a list of `key: value` lines.")
     document.data = data or {}
     return document
-
-
-def nearest(word: str, choices: Sequence[str]) -> str:
-    """A sentence that offers the closest valid choice, or all of them."""
-    folded = {choice.casefold(): choice for choice in choices}
-    if close := difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=0.5):
-        return f"Did you mean `{folded[close[0]]}`?"
-    return "Valid choices: " + ", ".join(choices) + "."
 
 
 def _check_depth(text: str, path: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.errors import InputError
 from grader.games.base import Game
-from grader.yamlfile import nearest
+from grader.text import nearest
 
 GAMES = {
     "uno": "grader.games.uno.game:Uno",

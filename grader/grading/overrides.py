@@ -15,8 +15,8 @@ from grader.intake import Choice
 from grader.results import Adjustment, AppliedOverride, Category, Run, Team, read_json
 from grader.rubric import Rubric
 from grader.seeds import digest
-from grader.text import points
-from grader.yamlfile import Document, Location, Settings, nearest
+from grader.text import nearest, points
+from grader.yamlfile import Document, Location, Settings
 
 FORMAT = 1
 MEMORY_FILE = "overrides-seen.json"

@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator
 
-from grader.yamlfile import Settings, nearest
+from grader.text import closest
+from grader.yamlfile import Settings
 
 _TIME = re.compile(
     r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)"
@@ -42,11 +43,8 @@ class Deadline(Settings):
         for name in names:
             if name.casefold() == zone.strip().replace(" ", "_").casefold():
                 return name
-        offer = nearest(zone, names)
-        raise ValueError(
-            "it should be an IANA zone, such as America/New_York. "
-            + (offer if offer.startswith("Did") else "")
-        )
+        offer = f" Did you mean `{close}`?" if (close := closest(zone, names)) else ""
+        raise ValueError(f"it should be an IANA zone, such as America/New_York.{offer}")
 
     @field_validator("late_penalty", mode="before")
     @classmethod

@@ -9,7 +9,8 @@ from grader import assets, yamlfile
 from grader.errors import InputError
 from grader.games import GAMES, game_class
 from grader.rubric.model import FORMAT, Rubric
-from grader.yamlfile import Document, nearest
+from grader.text import nearest
+from grader.yamlfile import Document
 
 MAX_EXTENDS = 5
 

@@ -11,7 +11,7 @@ from grader.games.base import Game
 from grader.runtime.connection import Crash
 from grader.runtime.player import Entrant, Player
 from grader.runtime.sandbox import Sandbox
-from grader.yamlfile import nearest
+from grader.text import nearest
 
 Contestant = str | Entrant
 """A reference bot's name, or code to run in a sandbox under the name `Entrant.id`."""

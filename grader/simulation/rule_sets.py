@@ -7,7 +7,7 @@ from grader import yamlfile
 from grader.errors import InputError
 from grader.games import game_class
 from grader.games.base import Game, RuleSet
-from grader.yamlfile import nearest
+from grader.text import nearest
 
 COURSE = "course"
 FORMAT = 1

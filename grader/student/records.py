@@ -14,8 +14,7 @@ from grader.files import read_input, safe_name
 from grader.games import load_game
 from grader.games.base import Frame, Game
 from grader.results import FILE_NAME, FORMAT, MAX_BYTES, Fault, Record, Run, Team
-from grader.text import count, decode
-from grader.yamlfile import nearest
+from grader.text import count, decode, nearest
 
 Model = TypeVar("Model", bound=BaseModel)
 _EMBEDDED = re.compile(r"""<script\b[^<>]{0,200}\bid=["']?records\b[^<>]{0,200}>([^<]*)""")
