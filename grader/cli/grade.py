@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from grader.checks.similarity import Sources
 from grader.cli.console import warn
 from grader.cli.main import OUR_FAILURE
 from grader.cli.options import (
@@ -26,10 +25,10 @@ from grader.grading.comparing import sample_class
 from grader.grading.competing import TOURNAMENTS
 from grader.grading.pipeline import Request, grade_class
 from grader.results import Run
-from grader.rubric import Rubric, load_rubric
+from grader.rubric import load_rubric
 from grader.runtime.jdk import NoJdk
 from grader.runtime.sandbox import make_sandbox
-from grader.student.starter_code import kit_sources
+from grader.student.kit import starter_code
 
 REPORTS = Path("reports")
 
@@ -86,7 +85,7 @@ def grade(
         roster=roster,
         overrides=overrides,
         earlier=earlier or (),
-        starter=_starter_code(loaded),
+        starter=starter_code(loaded),
         tournaments=() if no_tournaments else TOURNAMENTS,
     )
     _exit_if_ungraded(_run(request))
@@ -154,13 +153,6 @@ def demo(
     if left_out:
         warn("The Java teams were left out, because this machine has neither Docker nor a JDK.")
     _exit_if_ungraded(run.model_copy(update={"teams": [t for t in run.teams if t not in left_out]}))
-
-
-def _starter_code(rubric: Rubric) -> list[Sources]:
-    game = rubric.make_game()
-    return [
-        Sources(language, kit_sources(language, game.name)) for language in game.interface.languages
-    ]
 
 
 def _default_out(submissions: Path) -> Path:

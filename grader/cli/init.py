@@ -11,7 +11,7 @@ from grader.cli.options import RubricOption
 from grader.errors import InputError
 from grader.report.terminal import shell_path
 from grader.rubric import load_rubric
-from grader.student.kit import kit_files, team_name, write_kit
+from grader.student.kit import CODE_SUFFIXES, kit_files, team_name, write_kit
 
 
 class LanguageName(str, Enum):
@@ -44,6 +44,6 @@ def init(
         say(f"Your team is called {team}, so that its name can begin a class name.")
     say(f"Wrote a starter project for {rubric.title} in {folder}. Read README.md there first.")
     for path, data in files.items():
-        if path.endswith((".java", ".py")) and b"TODO" in data:
+        if path.endswith(CODE_SUFFIXES) and b"TODO" in data:
             say(f"Fill in each TODO in {folder / path}")
     say(f"Then see your score with: grader check {shell_path(folder)}")

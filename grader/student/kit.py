@@ -15,6 +15,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from grader import assets
+from grader.checks.similarity import Sources
 from grader.checks.testing_plan import TEMPLATE
 from grader.errors import GraderError, InputError
 from grader.files import safe_name, write_atomically
@@ -26,6 +27,7 @@ from grader.submission import Language
 
 KITS = Path(__file__).parent / "kits"
 LONGEST_NAME = 40
+CODE_SUFFIXES = (".java", ".py")
 
 
 def team_name(typed: str, interface: Interface) -> str:
@@ -37,12 +39,13 @@ def team_name(typed: str, interface: Interface) -> str:
     )
     words = re.findall(r"[A-Za-z0-9]+", re.sub(r"\.(java|py)$", "", unaccented))
     name = "".join(word[0].upper() + word[1:] for word in words)
-    name = name.removesuffix(interface.class_suffix).removesuffix(interface.class_suffix.strip("_"))
+    name = name.removesuffix(interface.class_suffix.strip("_"))
     if not 0 < len(name) <= LONGEST_NAME:
         raise InputError(
             f"`{typed[:80]}` cannot begin a class name. Give your team a name of up to "
             f"{LONGEST_NAME} English letters and digits, such as Group7."
         )
+    # It also names the kit's folder, and Windows allows none called Con or Aux.
     return name if name[0].isalpha() and name == safe_name(name) else f"Team{name}"
 
 
@@ -52,24 +55,22 @@ def kit_files(name: str, language: Language, rubric: Rubric) -> dict[str, bytes]
     if language not in game.interface.languages or not (KITS / game.name / language).is_dir():
         offered = " or ".join(game.interface.languages)
         raise InputError(f"{game.title} has no {language.title()} kit. Use --language {offered}.")
-    has_plan = rubric.weighs("testing_plan")
-    jinja = Environment(
-        loader=FileSystemLoader(KITS),
-        undefined=StrictUndefined,
-        keep_trailing_newline=True,
-        trim_blocks=True,
-    )
     files = portable_rubric(rubric) | _api(game, language)
     for folder in (KITS / "every-game" / language, KITS / game.name / language):
-        for template in assets.files_in(folder):
-            path = template.relative_to(folder).as_posix().removesuffix(".jinja")
-            text = jinja.from_string(template.read_text(encoding="utf-8")).render(
-                name=name, game=game, rubric=rubric, has_plan=has_plan
-            )
-            files[path.replace("NAME", name)] = text.encode()
-    if has_plan:
+        files |= {path: text.encode() for path, text in _render(folder, name, rubric).items()}
+    if rubric.weighs("testing_plan"):
         files["testing.txt"] = TEMPLATE.encode()
     return files
+
+
+def starter_code(rubric: Rubric) -> list[Sources]:
+    """The code that the game's kits hand to every team, which similarity must ignore."""
+    starters = []
+    for language in rubric.make_game().interface.languages:
+        files = _render(KITS / rubric.game / language, "Team", rubric)
+        code = {path: text for path, text in files.items() if path.endswith(CODE_SUFFIXES)}
+        starters.append(Sources(language, code))
+    return starters
 
 
 def write_kit(files: dict[str, bytes], folder: Path) -> None:
@@ -94,6 +95,23 @@ def write_kit(files: dict[str, bytes], folder: Path) -> None:
             with suppress(OSError):
                 path.unlink()
         raise
+
+
+def _render(folder: Path, name: str, rubric: Rubric) -> dict[str, str]:
+    """The files that the templates in `folder` give, by relative path."""
+    jinja = Environment(
+        loader=FileSystemLoader(KITS),
+        undefined=StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+    )
+    game, has_plan = rubric.make_game(), rubric.weighs("testing_plan")
+    files = {}
+    for file in assets.files_in(folder):
+        path = file.relative_to(folder).as_posix().removesuffix(".jinja").replace("NAME", name)
+        template = jinja.get_template(file.relative_to(KITS).as_posix())
+        files[path] = template.render(name=name, game=game, rubric=rubric, has_plan=has_plan)
+    return files
 
 
 def _api(game: Game, language: Language) -> dict[str, bytes]:

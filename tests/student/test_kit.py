@@ -4,12 +4,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from grader.checks.similarity import Sources, find_similar
 from grader.errors import GraderError, InputError
 from grader.games import load_game
 from grader.rubric import load_rubric
 from grader.runtime import jdk
 from grader.student import api_jar, kit
-from grader.student.kit import kit_files, team_name, write_kit
+from grader.student.kit import kit_files, starter_code, team_name, write_kit
 from grader.student.rubric_file import found_rubric
 from tests.support import quick_rubric
 
@@ -86,6 +87,21 @@ def test_the_kit_follows_the_rubric(tmp_path):
     assert "testing.txt" not in files
     assert b"testing.txt" not in files["README.md"]
     assert b"`index` is our own" in files["Group7Player.py"]
+
+
+@pytest.mark.parametrize("game", ["uno", "nifty-uno", "hearts"])
+def test_teams_that_hand_in_the_kit_untouched_are_not_alike(game, monkeypatch):
+    monkeypatch.setattr(kit, "_api", lambda *_: {})
+    rubric = load_rubric(game)
+    for language in rubric.make_game().interface.languages:
+        teams = {}
+        for name in ("Alder", "Birch"):
+            files = kit_files(name, language, rubric)
+            to_write = {path: data.decode() for path, data in files.items()}
+            to_write = {path: text for path, text in to_write.items() if "TODO" in text}
+            teams[name] = Sources(language, to_write)
+        assert find_similar(teams, {}, [], rubric.similarity)
+        assert find_similar(teams, {}, starter_code(rubric), rubric.similarity) == []
 
 
 def test_the_rubric_travels_whole_and_without_the_instructors_paths(tmp_path):
