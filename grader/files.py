@@ -83,6 +83,11 @@ def safe_name(text: str) -> str:
     return f"_{name}" if _WINDOWS_DEVICES.fullmatch(name) else name
 
 
+def name_key(name: str) -> str:
+    """The same for every spelling of a team's name that would share a file on some system."""
+    return safe_name(name).casefold()
+
+
 def user_cache() -> Path:
     """The per-user folder for things that can be rebuilt, such as compiled Java."""
     if chosen := os.environ.get("GRADER_CACHE"):

@@ -49,6 +49,7 @@ class Table:
         return self.byte_order_mark + text.encode(self.encoding, "replace")
 
     def _write(self, cell: str, row: int, column: int, habit: Callable[[str], bool]) -> str:
+        # A cell that has not changed is written as it was.
         if row < len(self.quoted) and self.rows[row][column : column + 1] == [cell]:
             quote = self.quoted[row][column]
         else:
@@ -146,6 +147,7 @@ def _parse(text: str, separator: str) -> tuple[list[list[str]], list[list[bool]]
     Raises ValueError with the line of an unclosed quote.
     """
     mark = re.escape(separator)
+    # A cell is a quoted part, if any, then plain text up to a separator or the line's end.
     pattern = re.compile(rf'(?: *"([^"]*(?:""[^"]*)*)"(?!"))?([^{mark}\n]*)({mark}|\n)')
     rows: list[list[str]] = [[]]
     quoted: list[list[bool]] = [[]]
@@ -153,7 +155,8 @@ def _parse(text: str, separator: str) -> tuple[list[list[str]], list[list[bool]]
         inside, rest, end = cell.groups()
         if inside is None and rest.startswith('"'):
             raise ValueError(text.count("\n", 0, cell.start()) + 1)
-        if cell.group() != "\n" or rows[-1]:
+        is_blank_line = cell.group() == "\n" and not rows[-1]
+        if not is_blank_line:
             rows[-1].append((inside or "").replace('""', '"') + rest)
             quoted[-1].append(inside is not None)
         if end == "\n":

@@ -38,12 +38,18 @@ class Document:
     origins: dict[Location, str] = field(default_factory=dict)
 
     def where(self, location: Location) -> str:
+        """The `file:line` of a value, or of the nearest one around it if it is absent."""
         while location not in self.origins:
             location = location[:-1]
         return self.origins[location]
 
     def error(self, location: Location, message: str) -> InputError:
         return InputError(f"{self.where(location)}: {message}")
+
+    def pop_format(self, supported: int) -> None:
+        """Take out the optional `format` key, refusing a file that is in another one."""
+        if str(self.data.pop("format", supported)) != str(supported):
+            raise self.error(("format",), f"this release reads format {supported}. Upgrade it.")
 
     def validate(self, model: type[ModelT], at: Location = ()) -> ModelT:
         """The part of the document under `at`, as `model`."""
@@ -64,10 +70,12 @@ class Document:
 
 def load(path: Path, what: str) -> Document:
     """Read a YAML mapping. `what` names the kind of file in errors."""
+    # Text pasted from a web page may be indented with no-break spaces.
     text = decode(read_input(path, what, MAX_BYTES)).text.replace("\u00a0", " ")
     document = Document({}, {(): f"{path}:1"})
     try:
-        _check_depth(text, path)
+        if nests_deeper(text, MAX_DEPTH):
+            raise InputError(f"{path}: values are nested more than {MAX_DEPTH} deep. Flatten them.")
         root = yaml.compose(text, Loader=yaml.SafeLoader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -86,13 +94,15 @@ def load(path: Path, what: str) -> Document:
     return document
 
 
-def _check_depth(text: str, path: Path) -> None:
+def nests_deeper(text: str, limit: int, loader: Any = yaml.SafeLoader) -> bool:
+    """Ask before loading, because PyYAML recurses once a level and can overflow the stack."""
     depth = 0
-    for event in yaml.parse(text, Loader=yaml.SafeLoader):
+    for event in yaml.parse(text, Loader=loader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
-            raise InputError(f"{path}: values are nested more than {MAX_DEPTH} deep. Flatten them.")
+        if depth > limit:
+            return True
+    return False
 
 
 def _convert(node: yaml.Node, location: Location, path: Path, document: Document) -> Any:
@@ -145,5 +155,5 @@ def _keys(annotation: Any, location: Location) -> list[str]:
         inner = fields.get(str(location[0]))
         return _keys(inner.annotation, location[1:]) if inner else []
     if typing.get_origin(annotation) in (dict, list, tuple):
-        location = location[1:]
+        location = location[1:]  # past the key or index
     return [key for part in typing.get_args(annotation) for key in _keys(part, location)]

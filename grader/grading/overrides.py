@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from grader import yamlfile
 from grader.errors import InputError
-from grader.files import safe_name, write_atomically
+from grader.files import name_key, write_atomically
 from grader.intake import Choice
 from grader.results import Adjustment, AppliedOverride, Category, Run, Team, read_json
 from grader.rubric import Rubric
@@ -36,9 +36,12 @@ class Entry(Settings):
 
 
 class _Seen(BaseModel):
+    """The digests of an entry and of the submission that it was written for."""
+
     entry: str
     submission: str
     attempts: int | None = None
+    """How many there were, if the entry chose one."""
 
 
 class _Memory(BaseModel):
@@ -47,6 +50,7 @@ class _Memory(BaseModel):
     format: int = FORMAT
     written_for: dict[str, _Seen] = {}
     last_graded: dict[str, str] = {}
+    """Each team's digest in the last report; empty for one that had handed in nothing."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Overrides:
     def choices(self) -> dict[str, Choice]:
         """The players and attempts that intake must use."""
         return {
-            safe_name(name): Choice(players=entry.player, attempt=entry.attempt)
+            name: Choice(players=entry.player, attempt=entry.attempt)
             for name, entry in self.entries.items()
             if entry.player or entry.attempt
         }
@@ -72,11 +76,11 @@ class Overrides:
     def check_names(self, names: Iterable[str]) -> None:
         """Refuse an entry for an unknown team: a mistyped name would silently lose its marks."""
         names = list(names)
-        known = {_key(name) for name in names}
+        known = {name_key(name) for name in names}
         problems = [
             f"{self.document.where((name,))}: no team is called `{name}`. {nearest(name, names)}"
             for name in self.entries
-            if _key(name) not in known
+            if name_key(name) not in known
         ]
         if problems:
             raise InputError("\n".join(problems))
@@ -86,7 +90,7 @@ class Overrides:
         if not run.graded:
             return
         memory = _recall(folder / MEMORY_FILE)
-        absent = [_key(team.name) for team in run.missing]
+        absent = [name_key(team.name) for team in run.missing]
         self._admit_missing(run)
         for team in run.teams:
             if (entry := self._entry(team.name)) is None:
@@ -94,12 +98,16 @@ class Overrides:
             stale = _is_stale(team, entry, memory)
             changes = _set_marks(team, entry) + _describe_choices(entry)
             team.override = AppliedOverride(comment=entry.comment, changes=changes, stale=stale)
-        memory.last_graded = dict.fromkeys(absent, "") | {_key(t.name): t.digest for t in run.teams}
+        memory.last_graded = dict.fromkeys(absent, "") | {
+            name_key(t.name): t.digest for t in run.teams
+        }
         write_atomically(folder / MEMORY_FILE, json.dumps(memory.model_dump(), indent=1))
 
     def _entry(self, name: str) -> Entry | None:
-        wanted = _key(name)
-        return next((entry for typed, entry in self.entries.items() if _key(typed) == wanted), None)
+        wanted = name_key(name)
+        return next(
+            (entry for typed, entry in self.entries.items() if name_key(typed) == wanted), None
+        )
 
     def _admit_missing(self, run: Run) -> None:
         """Make a team of each one that handed in nothing but was given a grade."""
@@ -132,22 +140,17 @@ def load_overrides(path: Path | None, rubric: Rubric) -> Overrides:
     """Read and check the file. With no path there are no entries."""
     document = yamlfile.load(path, "overrides file") if path else Document({})
     # A mapping under `format` is a team of that name.
-    version = FORMAT if isinstance(document.data.get("format"), dict) else None
-    if str(version or document.data.pop("format", FORMAT)) != str(FORMAT):
-        raise document.error(("format",), f"this release reads format {FORMAT}. Upgrade it.")
+    if not isinstance(document.data.get("format"), dict):
+        document.pop_format(FORMAT)
     entries: dict[str, Entry] = {}
     typed_as: dict[str, str] = {}
     for name in document.data:
-        if (first := typed_as.setdefault(_key(name), name)) != name:
+        if (first := typed_as.setdefault(name_key(name), name)) != name:
             raise document.error((name,), f"`{name}` and `{first}` are one team. Merge them.")
         entry = _read_entry(document, name, rubric)
         if entry != Entry():
             entries[name] = entry
     return Overrides(rubric, document, entries)
-
-
-def _key(name: str) -> str:
-    return safe_name(name).casefold()
 
 
 def _read_entry(document: Document, name: str, rubric: Rubric) -> Entry:
@@ -157,14 +160,26 @@ def _read_entry(document: Document, name: str, rubric: Rubric) -> Entry:
             (name,), f"under `{name}:`, indent lines such as `total: 90` or `comment: Well done`."
         )
     fields: dict[str, Any] = {k: v for k, v in typed.items() if k in Entry.model_fields}
-    nested = fields.get("categories") or {}
+    fields["categories"] = _read_marks(document, name, rubric)
+    if isinstance(fields.get("player"), str):
+        fields["player"] = [fields["player"]]
+    # A key left blank, as in a template that is half filled in, says nothing.
+    given = {key: value for key, value in fields.items() if value is not None}
+    return Document({name: given}, document.origins).validate(Entry, at=(name,))
+
+
+def _read_marks(document: Document, name: str, rubric: Rubric) -> dict[str, float]:
+    """A team's category marks, which stand beside `total` and `comment`, or under `categories`."""
+    typed = document.data[name] or {}
+    nested = typed.get("categories") or {}
     if not isinstance(nested, dict):
         raise document.error((name, "categories"), "indent `category: mark` lines under it.")
-    # A category stands beside `total` and `comment`, or under `categories`.
-    marks: dict[Location, Any] = {(name, k): v for k, v in typed.items() if k not in fields}
-    marks |= {(name, "categories", key): value for key, value in nested.items()}
-    fields["categories"] = {}
-    for location, value in marks.items():
+    values: dict[Location, Any] = {
+        (name, key): value for key, value in typed.items() if key not in Entry.model_fields
+    }
+    values |= {(name, "categories", key): value for key, value in nested.items()}
+    marks: dict[str, float] = {}
+    for location, value in values.items():
         key = str(location[-1])
         if isinstance(value, dict) and key not in rubric.categories:
             raise document.error(
@@ -175,16 +190,11 @@ def _read_entry(document: Document, name: str, rubric: Rubric) -> Entry:
             raise document.error(
                 location, f"unknown category or key `{key}`. {nearest(key, valid)}"
             )
-        if key in fields["categories"]:
+        if key in marks:
             raise document.error(location, f"`{key}` appears twice. Keep one.")
         if value is not None:
-            most = rubric.categories[key].weight
-            fields["categories"][key] = _read_mark(document, location, value, most)
-    if isinstance(fields.get("player"), str):
-        fields["player"] = [fields["player"]]
-    # A key left blank, as in a template that is half filled in, says nothing.
-    given = {key: value for key, value in fields.items() if value is not None}
-    return Document({name: given}, document.origins).validate(Entry, at=(name,))
+            marks[key] = _read_mark(document, location, value, rubric.categories[key].weight)
+    return marks
 
 
 def _read_mark(document: Document, location: Location, value: Any, most: float) -> float:
@@ -215,17 +225,21 @@ def _set_marks(team: Team, entry: Entry) -> list[str]:
     if entry.total is not None:
         had_score = was_graded and any(c.earned is not None for c in team.categories.values())
         changes.append(_describe_change("Total", team.score if had_score else None, entry.total))
-        # No mark is awaited any more, and a 0 in its place would be a mark that nobody gave.
-        team.categories = {k: c for k, c in team.categories.items() if c.earned is not None}
-        for category in team.categories.values():
-            category.provisional = False
-        # As an adjustment, so that the lines of a report still add up to the score.
-        so_far = sum(category.earned or 0 for category in team.categories.values())
-        so_far += sum(adjustment.points for adjustment in team.adjustments)
-        difference = round(entry.total - so_far, 9)
-        team.adjustments.append(Adjustment(reason="Total set by the instructor", points=difference))
-        team.add_up()
+        _set_total(team, entry.total)
     return changes
+
+
+def _set_total(team: Team, total: float) -> None:
+    # No mark is awaited any more, and a 0 in its place would be a mark that nobody gave.
+    team.categories = {k: c for k, c in team.categories.items() if c.earned is not None}
+    for category in team.categories.values():
+        category.provisional = False
+    # As an adjustment, so that the lines of a report still add up to the score.
+    so_far = sum(category.earned or 0 for category in team.categories.values())
+    so_far += sum(adjustment.points for adjustment in team.adjustments)
+    difference = round(total - so_far, 9)
+    team.adjustments.append(Adjustment(reason="Total set by the instructor", points=difference))
+    team.add_up()
 
 
 def _describe_change(what: str, before: float | None, after: float) -> str:
@@ -245,8 +259,11 @@ def _describe_choices(entry: Entry) -> list[str]:
 
 
 def _is_stale(team: Team, entry: Entry, memory: _Memory) -> bool:
-    """Whether the submission differs from the one the entry was written for, which is noted."""
-    key, wording = _key(team.name), digest(entry.model_dump(exclude_defaults=True))
+    """Whether the submission differs from the one that the entry was written for.
+
+    A new or edited entry is noted in `memory`.
+    """
+    key, wording = name_key(team.name), digest(entry.model_dump(exclude_defaults=True))
     # A chosen attempt never changes, so there it is a further attempt that is news.
     attempts = len(team.attempts) if entry.attempt else None
     seen = memory.written_for.get(key)

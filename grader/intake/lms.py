@@ -19,6 +19,7 @@ from grader.intake.uploads import Attempt, Upload
 from grader.results import Student
 from grader.rubric.deadline import parse_time
 from grader.text import decode
+from grader.yamlfile import nests_deeper
 
 GRADESCOPE_METADATA = "submission_metadata.yml"
 MAX_METADATA_BYTES = 64 * MB
@@ -259,12 +260,8 @@ def _read_metadata(node: Node) -> dict[str, Any]:
         if node.size > MAX_METADATA_BYTES:
             raise ValueError(f"it is over the limit of {MAX_METADATA_BYTES // MB} MB")
         text = decode(node.read()).text
-        depth = 0
-        for event in yaml.parse(text, Loader=loader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_METADATA_DEPTH:
-                raise ValueError(f"it is nested more than {MAX_METADATA_DEPTH} deep")
+        if nests_deeper(text, MAX_METADATA_DEPTH, loader):
+            raise ValueError(f"it is nested more than {MAX_METADATA_DEPTH} deep")
         metadata = yaml.load(text, Loader=loader)
         if not isinstance(metadata, dict):
             raise ValueError("it lists no submissions")

@@ -47,9 +47,8 @@ def _find(name: str, folder: Path) -> Path:
 
 def _read(path: Path, extends_left: int) -> Document:
     document = yamlfile.load(path, "rubric")
+    document.pop_format(FORMAT)
     data = document.data
-    if str(data.get("format", FORMAT)) != str(FORMAT):
-        raise document.error(("format",), f"this release reads format {FORMAT}. Upgrade it.")
     categories = data.get("categories")
     for key, value in categories.items() if isinstance(categories, dict) else ():
         if isinstance(value, str):  # `style: 30` is short for its weight.
