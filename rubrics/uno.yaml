@@ -65,3 +65,12 @@ style:
     magic_number: {each: 2, cap: 10}
     long_method: {each: 5, cap: 15}
     checkstyle: {each: 2, cap: 10}   # each of the configuration's checks has its own cap
+
+similarity:
+  flag_at: 0.3   # the score, up to 1, from which a pair is flagged
+
+# deadline:
+#   due: 2026-03-06 23:59
+#   zone: America/New_York   # an IANA name
+#   grace_days: 0            # for teams that the roster gives no balance
+#   late_penalty: 0          # percent of the possible points a day

@@ -64,7 +64,7 @@ def parse_time(text: str) -> datetime:
     """The last second that `text` names: a date lasts all day, and 23:59 a whole minute."""
     found = _TIME.fullmatch(" ".join(text.split()))
     if not found:
-        raise ValueError("write the year first, as in 2026-03-06 23:59")
+        raise ValueError("write it as in 2026-03-06 23:59, with the year first and no zone's name")
     hour = int(found["hour"] or 23)
     if found["half"] and hour <= 12:
         hour = hour % 12 + (12 if found["half"].lower() == "p" else 0)

@@ -1,5 +1,6 @@
 """Reads a rubric by name or path, following `extends`."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,7 @@ MAX_EXTENDS = 5
 def load_rubric(name: str | Path = "uno") -> Rubric:
     """A built-in rubric by its name, or a file."""
     document = _read(_find(str(name), Path()), MAX_EXTENDS)
-    categories = document.data.get("categories")
-    if isinstance(categories, dict):
+    if categories := _categories(document):
         # `style: null` removes an inherited category.
         document.data["categories"] = {k: v for k, v in categories.items() if v is not None}
     rubric = document.validate(Rubric)
@@ -38,7 +38,7 @@ def dump_rubric(rubric: Rubric) -> str:
 def _find(name: str, folder: Path) -> Path:
     if name in GAMES:
         return assets.RUBRICS / f"{name}.yaml"
-    if not (folder / name).exists():
+    if not os.path.exists(folder / name):  # noqa: PTH110  (Path.exists raises on a long name)
         raise InputError(
             f"`{name}` is neither a file nor a built-in rubric. {nearest(name, list(GAMES))}"
         )
@@ -46,31 +46,59 @@ def _find(name: str, folder: Path) -> Path:
 
 
 def _read(path: Path, extends_left: int) -> Document:
+    """A file's values, laid over those of the rubric that it extends."""
     document = yamlfile.load(path, "rubric")
     document.pop_format(FORMAT)
-    data = document.data
-    categories = data.get("categories")
-    for key, value in categories.items() if isinstance(categories, dict) else ():
-        if isinstance(value, str):  # `style: 30` is short for its weight.
-            data["categories"][key] = {"weight": value}
-            document.origins["categories", key, "weight"] = document.where(("categories", key))
-    if isinstance(style := data.get("style"), dict) and isinstance(style.get("checkstyle"), str):
-        style["checkstyle"] = str((path.parent / style["checkstyle"]).resolve())
-    parent_name = data.pop("extends", None)
+    _spell_out(document, path.parent)
+    parent_name = document.data.pop("extends", None)
     if parent_name is None:
-        for key in data:
+        # The model would refuse these too, but could not offer `extends` for a misspelling of it.
+        for key in document.data:
             if key not in Rubric.model_fields:
                 valid = ["extends", *Rubric.model_fields]
                 raise document.error((key,), f"unknown key `{key}`. {nearest(key, valid)}")
         return document
     if not extends_left:
-        raise document.error(("extends",), "rubrics extend each other in a loop. Break it.")
+        raise document.error(
+            ("extends",),
+            f"rubrics extend each other in a loop, or more than {MAX_EXTENDS} deep. "
+            "Shorten the chain.",
+        )
     try:
         parent_path = _find(str(parent_name), path.parent)
     except InputError as error:
         raise document.error(("extends",), str(error)) from error
     parent = _read(parent_path, extends_left - 1)
-    return Document(_merge(parent.data, data), parent.origins | document.origins)
+    _check_removals(document, inherited=list(_categories(parent)))
+    return Document(_merge(parent.data, document.data), parent.origins | document.origins)
+
+
+def _categories(document: Document) -> dict[str, Any]:
+    """The section, or nothing if it has the wrong shape, which validation reports later."""
+    categories = document.data.get("categories")
+    return categories if isinstance(categories, dict) else {}
+
+
+def _spell_out(document: Document, folder: Path) -> None:
+    """Expand what would lose its meaning once the file is merged with another."""
+    categories = _categories(document)
+    for key, value in categories.items():
+        if isinstance(value, str):  # `style: 30` is short for its weight.
+            categories[key] = {"weight": value}
+            document.origins["categories", key, "weight"] = document.where(("categories", key))
+    style = document.data.get("style")
+    if isinstance(style, dict) and isinstance(style.get("checkstyle"), str):
+        style["checkstyle"] = str((folder / style["checkstyle"]).resolve())
+
+
+def _check_removals(document: Document, inherited: list[str]) -> None:
+    """A misspelt removal would leave the category counting toward every grade."""
+    for key, value in _categories(document).items():
+        if value is None and key not in inherited:
+            raise document.error(
+                ("categories", key),
+                f"there is no category `{key}` to remove. {nearest(key, inherited)}",
+            )
 
 
 def _merge(base: Any, changes: Any) -> Any:
