@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from grader import yamlfile
 from grader.errors import InputError
 from grader.files import name_key, write_atomically
-from grader.intake import Choice
+from grader.intake import Choice, charge_lateness
 from grader.results import Adjustment, AppliedOverride, Category, Run, Team, read_json
 from grader.rubric import Rubric
 from grader.seeds import digest
@@ -221,6 +221,7 @@ def _set_marks(team: Team, entry: Entry) -> list[str]:
     if complete and not was_graded:
         team.notes.append(f"The instructor gave this grade. The grader could not: {team.reason}")
         team.status, team.reason = "graded", ""
+        charge_lateness(team)
     team.add_up()
     if entry.total is not None:
         had_score = was_graded and any(c.earned is not None for c in team.categories.values())

@@ -7,6 +7,6 @@ picks an attempt, and `assembly` finds its player.
 from grader.intake.choosing import Choice
 from grader.intake.collecting import Entry, Intake, collect, collect_one
 from grader.intake.java_outline import without_main
-from grader.intake.sources import COURSE_COPY
+from grader.intake.lateness import charge_lateness
 
-__all__ = ["COURSE_COPY", "Choice", "Entry", "Intake", "collect", "collect_one", "without_main"]
+__all__ = ["Choice", "Entry", "Intake", "charge_lateness", "collect", "collect_one", "without_main"]

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta, timezone, tzinfo
 
 from grader.intake.roster import RosterTeam
 from grader.intake.uploads import Attempt
-from grader.results import Lateness
+from grader.results import Adjustment, Lateness, Team
 from grader.rubric.deadline import Deadline
 from grader.text import count
 
@@ -51,6 +51,13 @@ def assess(attempt: Attempt, deadline: Deadline | None, team: RosterTeam | None)
         )
     result.note = " ".join(sentences)
     return result
+
+
+def charge_lateness(team: Team) -> None:
+    """Deduct the penalty that `assess` found. Call it once, when the team gets its marks."""
+    if team.lateness and team.lateness.penalty_percent:
+        penalty = round(team.possible * team.lateness.penalty_percent / 100, 2)
+        team.adjustments.append(Adjustment(reason="Late", points=-penalty))
 
 
 def _due(deadline: Deadline, team: RosterTeam | None) -> datetime:

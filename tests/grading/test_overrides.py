@@ -3,7 +3,7 @@ import pytest
 from grader.errors import InputError
 from grader.grading.overrides import MEMORY_FILE, load_overrides
 from grader.intake import Choice
-from grader.results import Adjustment, Category, MissingTeam, Run, Student, Team
+from grader.results import Adjustment, Category, Lateness, MissingTeam, Run, Student, Team
 from grader.rubric import load_rubric
 
 MARKS = {"make_choice": 40, "pick_color": 20, "testing_plan": 6, "style": 15, "demo": None}
@@ -93,6 +93,19 @@ def test_blank_lines_of_a_template_say_nothing(grade):
 def test_only_a_whole_grade_settles_a_team_that_was_not_graded(grade, entry, status, score):
     (team,) = grade(f"Group1: {entry}", status="not_graded", reason="RAR").teams
     assert (team.status, team.score, bool(team.reason)) == (status, score, score is None)
+
+
+@pytest.mark.parametrize(
+    ("entry", "score"),
+    [
+        ("{make_choice: 50, pick_color: 20, testing_plan: 10, style: 15, demo: 5}", 80),
+        ("{total: 95}", 95),
+    ],
+)
+def test_marks_for_a_late_team_that_was_not_graded_bear_its_penalty(grade, entry, score):
+    late = Lateness(days_late=2, penalty_percent=20)
+    (team,) = grade(f"Group1: {entry}", status="not_graded", reason="RAR", lateness=late).teams
+    assert team.score == score
 
 
 def test_a_total_grades_a_team_that_handed_in_nothing(grade):
