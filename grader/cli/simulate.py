@@ -35,7 +35,10 @@ def simulate(
     ] = None,
     rules: Annotated[
         str,
-        typer.Option(metavar="NAME|FILE", help="course, a YAML file, or Uno's nifty or simple."),
+        typer.Option(
+            metavar="NAME|FILE",
+            help="course, a YAML file, nifty or simple for Uno, or openspiel for Hearts.",
+        ),
     ] = COURSE,
     csv: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write games.csv and turns.csv here.")
@@ -116,15 +119,19 @@ def _show(result: Simulation) -> None:
 def _table(heading: str, rates: Sequence[Rate]) -> Table:
     table = Table(box=box.SIMPLE_HEAD)
     table.add_column(heading, overflow="fold")
-    with_points = rates[0].points is not None
-    for column in ("Wins", "Win rate", "95% interval", *["Points a game"] * with_points):
+    columns = ["Wins", "Win rate", "95% interval"]
+    if rates[0].points is not None:
+        columns.append("Points a game")
+    for column in columns:
         table.add_column(column, justify="right", no_wrap=True)
     for rate in rates:
-        table.add_row(
+        cells = [
             printable(rate.name) + (f" ({rate.seats} seats)" if rate.seats > 1 else ""),
             points(rate.wins),
             percent(rate.rate),
             f"{percent(rate.low)} to {percent(rate.high)}",
-            *[f"{rate.points or 0:.1f}"] * with_points,
-        )
+        ]
+        if rate.points is not None:
+            cells.append(f"{rate.points:.1f}")
+        table.add_row(*cells)
     return table

@@ -30,6 +30,7 @@ def seating(players: int, game: int) -> list[int]:
     changes, until all orders have been played equally often.
     """
     circle, shift = divmod(game, players)
+    # Each order around the table has a number, whose digits pick the players after player 0.
     code = circle * _STRIDE % math.factorial(players - 1)
     order, waiting = [0], list(range(1, players))
     while waiting:
@@ -68,8 +69,9 @@ def enter(game: Game, players: Sequence[Contestant | Path]) -> list[Contestant]:
 
 def compiled(sandbox: Sandbox, game: Game, entrant: Entrant) -> Entrant:
     """`entrant` with its bytecode, so that no worker compiles it again."""
-    if game.interface.roles[-1].name not in entrant.program.classes:
-        raise InputError(f"{entrant.id} has no {game.interface.roles[-1].name} to seat. Add one.")
+    role = game.interface.roles[-1].name
+    if role not in entrant.program.classes:
+        raise InputError(f"{entrant.id} has no {role} to seat. Add one.")
     if entrant.classes:
         return entrant
     player = Player(sandbox, game, entrant)

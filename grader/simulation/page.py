@@ -23,9 +23,10 @@ class Bar(NamedTuple):
 def write_page(simulation: Simulation, path: Path | str) -> None:
     """Chart the win rates and the lengths of the games."""
     highest = max(rate.high for rate in (*simulation.by_player, *simulation.by_seat))
-    fairest = max(player.seats for player in simulation.by_player) / len(simulation.by_seat)
+    by_chance = max(player.seats for player in simulation.by_player) / len(simulation.by_seat)
+    # The axis ends at a round 10%, past every whisker and dashed line.
+    scale = math.ceil(max(highest, by_chance) * 10) / 10
     template = environment(_TEMPLATES).get_template("simulation.html")
-    scale = math.ceil(max(highest, fairest) * 10) / 10
     page = template.render(run=simulation, scale=scale, bars=histogram(simulation))
     write_atomically(Path(path), page)
 

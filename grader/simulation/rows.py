@@ -5,7 +5,9 @@ import io
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from grader.errors import GraderError, InputError
 from grader.games.tidy import BETWEEN, Cell
@@ -14,21 +16,26 @@ from grader.tables import as_text
 from grader.tournaments.matches import HOUSE
 
 FILES = ("games.csv", "turns.csv")
-Text = tuple[str, str]
-"""Some lines of each file."""
 
 
-def headers(plan: Plan) -> Text:
+class Lines(NamedTuple):
+    """Some text for each of FILES."""
+
+    games: str
+    turns: str
+
+
+def headers(plan: Plan) -> Lines:
     game, seats = plan.game, len(plan.players)
     kinds = ("player", "won", "points") if plan.with_points else ("player", "won")
     by_seat = [f"{kind}_{seat}" for kind in kinds for seat in range(1, seats + 1)]
     games = ["game", "winner", "decisions", "faults", *game.tidy.game_columns, *by_seat]
     turns = ["game", "decision", "restarts", "seat", "player", "situation"]
     turns += [*game.tidy.turn_columns, "won"]
-    return ",".join(games) + "\r\n", ",".join(turns) + "\r\n"
+    return Lines(",".join(games) + "\r\n", ",".join(turns) + "\r\n")
 
 
-def rows(plan: Plan, played: Played) -> Text:
+def of_game(plan: Plan, played: Played) -> Lines:
     """One game's lines. Its moves are made again, so other simulations pay nothing for this."""
     number, tidy = played.number + 1, plan.game.tidy
     names = [as_text(name) for name in played.names]
@@ -46,38 +53,38 @@ def rows(plan: Plan, played: Played) -> Text:
     result: list[Cell] = [number, winner, len(turns), len(played.faults), *tidy.game(table)]
     result += [*names, *shares]
     result += played.points if plan.with_points else []
-    return _lines([result]), _lines(turns)
+    return Lines(_as_csv([result]), _as_csv(turns))
 
 
 @contextmanager
-def open_files(folder: Path) -> Iterator[Callable[[Text], None]]:
+def open_files(folder: Path) -> Iterator[Callable[[Lines], None]]:
     """Gives a function that appends to both files. They replace older ones only once complete."""
     drafts = [folder / f".{uuid.uuid4().hex}.tmp" for _ in FILES]
-
-    def append(text: Text) -> None:
-        with _writing(folder):
-            for stream, lines in zip(streams, text, strict=True):
-                # Unbuffered, so that a full disk shows here and not when the file is closed.
-                data = memoryview(lines.encode("utf-8", "replace"))
-                while data:
-                    data = data[stream.write(data) :]
-
     with ExitStack() as stack:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             for draft in drafts:
                 draft.touch()
                 stack.callback(draft.unlink, missing_ok=True)
+            # Unbuffered, so that a full disk shows in a write and not when the file is closed.
             streams = [stack.enter_context(draft.open("wb", buffering=0)) for draft in drafts]
         except OSError as error:
             raise InputError(
                 f"Cannot write CSV files in {folder}: {error.strerror}. Name another folder."
             ) from error
-        yield append
+        yield partial(_append, folder, streams)
         with _writing(folder):
             for stream, draft, name in zip(streams, drafts, FILES, strict=True):
                 stream.close()
                 draft.replace(folder / name)
+
+
+def _append(folder: Path, streams: Sequence[BinaryIO], lines: Lines) -> None:
+    with _writing(folder):
+        for stream, text in zip(streams, lines, strict=True):
+            data = memoryview(text.encode("utf-8", "replace"))
+            while data:  # An unbuffered write may take only a part.
+                data = data[stream.write(data) :]
 
 
 @contextmanager
@@ -91,7 +98,7 @@ def _writing(folder: Path) -> Iterator[None]:
         ) from error
 
 
-def _lines(cells: Iterable[Sequence[Cell]]) -> str:
+def _as_csv(cells: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
     # Some spreadsheets also split at semicolons, which cards hold, unless they are quoted.
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(cells)

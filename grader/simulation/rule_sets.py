@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader import yamlfile
 from grader.errors import InputError
-from grader.games import game_class
+from grader.games import game_class, load_game
 from grader.games.base import Game, RuleSet
 from grader.text import nearest
 
@@ -18,7 +18,7 @@ def with_rules(name: str, rules: str | Path = COURSE) -> Game:
     kind = game_class(name)
     named = _named(kind)
     if isinstance(rules, str) and rules in named:
-        return kind(kind.rules_model.model_validate(named[rules].options))
+        return load_game(name, named[rules].options)
     if not os.path.exists(rules):  # noqa: PTH110  (Path.exists raises on a name that is too long)
         raise InputError(
             f"`{rules}` is neither a file nor a rule set of {kind.title}. "
@@ -33,7 +33,7 @@ def with_rules(name: str, rules: str | Path = COURSE) -> Game:
     # The options may stand alone, or under `rules:` as they do in a rubric.
     at = ("rules",) if list(document.data) == ["rules"] else ()
     changes = document.validate(kind.rules_model, at).model_dump(exclude_unset=True)
-    return kind(kind.rules_model.model_validate({**named[base].options, **changes}))
+    return load_game(name, {**named[base].options, **changes})
 
 
 def rule_set_name(game: Game) -> str | None:

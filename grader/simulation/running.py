@@ -60,14 +60,14 @@ def simulate(
                 stack.callback(sandbox.clean_up)
             plan = _in_sandbox(plan, sandbox)
         size = _SANDBOX_JOB_GAMES if plan.sandbox else _JOB_GAMES
-        numbers = range(games)
-        shares = ((plan, numbers[at : at + size], bool(append)) for at in numbers[::size])
+        numbers, with_rows = range(games), csv is not None
+        shares = ((plan, numbers[at : at + size], with_rows) for at in range(0, games, size))
         workers = stack.enter_context(Workers(1 if games <= size else jobs))
-        for counted, text in workers.map(_play_share, shares):
+        for counted, lines in workers.map(_play_share, shares):
             tally.add(counted)
             _refuse_crashers(plan, tally)
             if append:
-                append(text)
+                append(lines)
             progress(tally.lengths.total())
     return _summarize(plan, tally)
 
@@ -97,13 +97,15 @@ def _refuse_crashers(plan: Plan, tally: Tally) -> None:
             )
 
 
-def _play_share(plan: Plan, numbers: range, with_rows: bool) -> tuple[Tally, rows.Text]:
-    tally, lines = Tally(), []
+def _play_share(plan: Plan, numbers: range, with_rows: bool) -> tuple[Tally, rows.Lines]:
+    tally, written = Tally(), []
     for played in play(plan, numbers):
         tally.count(played)
         if with_rows:
-            lines.append(rows.rows(plan, played))
-    return tally, ("".join(game for game, _ in lines), "".join(turns for _, turns in lines))
+            written.append(rows.of_game(plan, played))
+    games = "".join(lines.games for lines in written)
+    turns = "".join(lines.turns for lines in written)
+    return tally, rows.Lines(games, turns)
 
 
 def _summarize(plan: Plan, tally: Tally) -> Simulation:
