@@ -1,24 +1,22 @@
 """The rubric that travels with a kit or a Gradescope bundle: writing it, and finding it again."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from grader.checks.style.checkstyle import MAX_BYTES, configuration_files
 from grader.errors import InputError
-from grader.files import read_input, safe_name, write_atomically
+from grader.files import safe_name, write_atomically
 from grader.rubric import Rubric, dump_rubric, load_rubric
 
 FILE_NAME = "rubric.yaml"
 DEFAULT = "uno"
-MAX_BYTES = 1024 * 1024
 _CHECKSTYLE = "checkstyle"
 _MOST_CHECKSTYLE_FILES = 20
 _HEADING = "# The instructor's rubric. Changing this copy changes the self-check, not the grade.\n"
-_BESIDE_CONFIGURATION = re.compile(rb"\$\{(?:config_loc|samedir)\}[/\\]([^\"'<>]+)")
 
 
 def portable_rubric(rubric: Rubric) -> dict[str, bytes]:
@@ -26,16 +24,13 @@ def portable_rubric(rubric: Rubric) -> dict[str, bytes]:
     files = {}
     if original := rubric.style.checkstyle:
         copy = f"{_CHECKSTYLE}/{safe_name(original.name)}"
-        files[copy] = read_input(original, "Checkstyle configuration", MAX_BYTES)
-        for found in _BESIDE_CONFIGURATION.findall(files[copy]):
-            name = found.decode(errors="replace")
-            if ".." in PurePosixPath(name).parts or name.startswith("/"):
+        for name, data in configuration_files(original).items():
+            if ".." in Path(name).parts or Path(name).anchor:
                 raise InputError(
                     f"{original} uses {name}, which is outside its folder and so cannot be handed "
-                    "out with it. Move that file beside the configuration."
+                    "out with it. Move that file beside the configuration, and name it from there."
                 )
-            if (beside := original.parent / name).is_file():
-                files[f"{_CHECKSTYLE}/{name}"] = read_input(beside, "Checkstyle file", MAX_BYTES)
+            files[copy if name == original.name else Path(_CHECKSTYLE, name).as_posix()] = data
         rubric = rubric.model_copy(
             update={"style": rubric.style.model_copy(update={"checkstyle": Path(copy)})}
         )
@@ -48,7 +43,7 @@ def portable_rubric(rubric: Rubric) -> dict[str, bytes]:
 def found_rubric(chosen: str | None, path: Path) -> Iterator[tuple[Rubric, str]]:
     """The rubric to check `path` with, and where it came from, in words.
 
-    That is `chosen`; else the kit's, in or above `path` or in the working folder; else Uno's.
+    That is `chosen`, else the kit's, else Uno's. A zip's Checkstyle files last only for the block.
     """
     if chosen:
         yield load_rubric(chosen), chosen
@@ -67,6 +62,7 @@ def found_rubric(chosen: str | None, path: Path) -> Iterator[tuple[Rubric, str]]
 
 
 def nearest_rubric(path: Path) -> Path | None:
+    """A kit's rubric: in or above `path`, else in the working folder."""
     with suppress(OSError, RuntimeError):
         start, here = path.resolve(), Path.cwd()
         # Unzipping a kit wraps it in another folder.

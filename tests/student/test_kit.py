@@ -104,10 +104,11 @@ def test_teams_that_hand_in_the_kit_untouched_are_not_alike(game, monkeypatch):
         assert find_similar(teams, {}, starter_code(rubric), rubric.similarity) == []
 
 
-def test_the_rubric_travels_whole_and_without_the_instructors_paths(tmp_path):
+@pytest.mark.parametrize("named", ["${config_loc}/quiet.xml", "quiet.xml", "./quiet.xml"])
+def test_the_rubric_travels_whole_and_without_the_instructors_paths(tmp_path, named):
     course = tmp_path / "instructor"
     course.mkdir()
-    (course / "course.xml").write_text('<property value="${config_loc}/quiet.xml"/>')
+    (course / "course.xml").write_text(f'<property value="{named}"/>')
     (course / "quiet.xml").write_text("<suppressions/>")
     more = "style: {checkstyle: course.xml}\ndeadline: {due: 2026-03-06 23:59, zone: UTC}\n"
     rubric = load_rubric(quick_rubric(course, more))
@@ -121,6 +122,18 @@ def test_the_rubric_travels_whole_and_without_the_instructors_paths(tmp_path):
             assert (found.style.checkstyle.parent / "quiet.xml").read_text() == "<suppressions/>"
             elsewhere = {"style": {"checkstyle"}}
             assert found.model_dump(exclude=elsewhere) == rubric.model_dump(exclude=elsewhere)
+
+
+@pytest.mark.parametrize("folder", ["${samedir}/..", "..", "ABSOLUTE"])
+def test_a_checkstyle_file_that_cannot_travel_is_refused(tmp_path, folder):
+    course = tmp_path / "instructor"
+    course.mkdir()
+    folder = folder.replace("ABSOLUTE", str(tmp_path))
+    (course / "course.xml").write_text(f'<property value="{folder}/quiet.xml"/>')
+    (tmp_path / "quiet.xml").write_text("<suppressions/>")
+    rubric = load_rubric(quick_rubric(course, "style: {checkstyle: course.xml}"))
+    with pytest.raises(InputError, match=r"quiet\.xml, which is outside its folder"):
+        kit_files("Group7", "python", rubric)
 
 
 def test_where_the_rubric_is_looked_for(tmp_path, monkeypatch):

@@ -19,29 +19,35 @@ MAX_BYTES = 1024 * 1024
 
 # Messages and decoding would otherwise follow the machine's locale.
 _JAVA_OPTIONS = "-Duser.language=en -Duser.country=US -Dfile.encoding=UTF-8"
-# These judge the folder or the line ends, which are our copy's and not the student's.
+# These judge the file's folder and name, which are our copy's and not the student's.
 _ABOUT_OUR_COPY = ("JavadocPackage", "PackageDeclaration", "OuterTypeFilename")
 _UNPARSED = re.compile(r"Exception was thrown while processing (.+)")
+_VALUE = re.compile(r"""(?:value|default)\s*=\s*["'](?:\$\{\w+\}[/\\])?([^"'<>]+)""")
 
 
 def require(configuration: Path) -> None:
     """Refuse a configuration that cannot run, before any team is graded."""
-    read_input(configuration, "Checkstyle configuration", MAX_BYTES)
-    if not shutil.which("checkstyle"):
-        raise InputError(_not_installed())
+    configuration_files(configuration)
     try:
         check({"Empty.java": "class Empty {\n}\n"}, configuration)
     except GraderError as error:
         raise InputError(str(error)) from error
 
 
+def configuration_files(configuration: Path) -> dict[str, bytes]:
+    """The configuration and the files that it names, by their paths from its folder."""
+    data = read_input(configuration, "Checkstyle configuration", MAX_BYTES)
+    files = {configuration.name: data}
+    # Which properties hold a path depends on the check, so any value that names a file counts.
+    for name in _VALUE.findall(decode(data).text):
+        if os.path.isfile(file := configuration.parent / name):  # noqa: PTH113  (never raises)
+            files[name] = read_input(file, "Checkstyle file", MAX_BYTES)
+    return files
+
+
 def inputs(configuration: Path) -> list[str]:
-    """Checkstyle's version, the configuration, and the files beside it that it names."""
-    text = decode(read_input(configuration, "Checkstyle configuration", MAX_BYTES)).text
-    names = re.findall(r"""(?:value|default)\s*=\s*["'](?:\$\{\w+\}/)?([\w./ -]{1,200})""", text)
-    files = [configuration.parent / name for name in names]
-    others = [read_input(file, "Checkstyle file", MAX_BYTES) for file in files if file.is_file()]
-    return [_version(), text, *(data.hex() for data in others)]
+    """Everything but the sources that Checkstyle's findings depend on."""
+    return [_version(), *(data.hex() for data in configuration_files(configuration).values())]
 
 
 def check(sources: dict[str, str], configuration: Path) -> dict[str, list[Issue]]:
@@ -66,9 +72,10 @@ def _check_copies(
 ) -> dict[str, list[Issue]]:
     report, properties = folder / "report.xml", folder / "checkstyle.properties"
     # The names by which Eclipse, Gradle and IntelliJ let a configuration find its own folder.
-    home = configuration.parent.as_posix().encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
-    properties.write_text(f"config_loc=\\u{home}\nsamedir=\\u{home}\n", encoding="ascii")
+    home = _as_property(configuration.parent.as_posix())
+    properties.write_text(f"config_loc={home}\nsamedir={home}\n", encoding="ascii")
     options = ["-c", str(configuration), "-p", str(properties), "-f", "xml", "-o", str(report)]
+    # A file that it cannot parse stops the whole run, so that file goes and the rest run again.
     while copies:
         output = _run([*options, *(str(copy) for _, copy in copies.values())], configuration.parent)
         failed = _UNPARSED.search(output)
@@ -79,7 +86,8 @@ def _check_copies(
             cause = printable(" ".join(causes[:1] + causes[1:][-1:]) or output.strip())[:400]
             raise GraderError(
                 f"Checkstyle cannot run {configuration}: {cause.rstrip('.')}. "
-                f"Correct the file, or install the release it was written for ({_version()})."
+                "Correct the file, or install the release it was written for "
+                f"(this is {_version()})."
             )
         found: dict[str, list[Issue]] = {path: [] for path, _ in copies.values()}
         for file in ElementTree.parse(report).iter("file"):
@@ -88,6 +96,11 @@ def _check_copies(
         # With haltOnException off, a file that it cannot parse is reported as a finding.
         return {p: issues for p, issues in found.items() if all(i.check for i in issues)}
     return {}
+
+
+def _as_property(text: str) -> str:
+    """Every character escaped, because Java reads a properties file as Latin-1."""
+    return "".join(f"\\u{unit}" for unit in text.encode("utf-16-be").hex(" ", 2).split())
 
 
 def _issue(error: ElementTree.Element) -> Issue | None:
@@ -106,22 +119,18 @@ def _issue(error: ElementTree.Element) -> Issue | None:
 @functools.cache
 def _version() -> str:
     found = re.search(r"(?i)checkstyle version:? *(\S+)", _run(["--version"], Path()))
-    return f"this is {found[1] if found else 'an unknown release'}"
-
-
-def _not_installed() -> str:
-    return (
-        "The rubric names a Checkstyle configuration, but `checkstyle` is not installed. "
-        "Install it (`apt install checkstyle` or `brew install checkstyle`), "
-        "or remove `style.checkstyle` from the rubric."
-    )
+    return found[1] if found else "an unknown release"
 
 
 def _run(arguments: list[str], folder: Path) -> str:
     """Its exit status is the number of findings, so only what it prints tells of a failure."""
     command = shutil.which("checkstyle")
     if not command:
-        raise GraderError(_not_installed())
+        raise GraderError(
+            "The rubric names a Checkstyle configuration, but `checkstyle` is not installed. "
+            "Install it (`apt install checkstyle` or `brew install checkstyle`), "
+            "or remove `style.checkstyle` from the rubric."
+        )
     try:
         done = subprocess.run(
             [command, *arguments],
