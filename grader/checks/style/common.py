@@ -22,6 +22,7 @@ def long_lines(source: Source, settings: StyleSettings) -> Iterator[Issue]:
 
 def long_methods(source: Source, settings: StyleSettings) -> Iterator[Issue]:
     lines = list(source.lines)
+    # Comments are cut out from the last to the first, so that the others' columns stay true.
     for comment in reversed(source.find("comment")):
         start, end = comment.range().start, comment.range().end
         for line in span(comment):

@@ -35,10 +35,10 @@ def check(source: Source) -> Iterator[Issue]:
     blocks = [block for node in nodes if (block := _describe(source, node)).lines]
     margins = {line: source.margin(line) for block in blocks for line in block.lines}
     widths = _TAB_WIDTHS if "\t" in "".join(margins.values()) else _TAB_WIDTHS[:1]
-    tab, issues = min(
-        ((tab, list(_misplaced(source, blocks, tab))) for tab in widths), key=lambda t: len(t[1])
-    )
-    yield from issues
+    # The student's editor is unknown, so a tab is as wide as suits the file best.
+    misplaced = {tab: list(_misplaced(source, blocks, tab)) for tab in widths}
+    tab = min(widths, key=lambda tab: len(misplaced[tab]))
+    yield from misplaced[tab]
     tabbed = [line for line, margin in margins.items() if margin.startswith("\t")]
     spaced = [line for line, margin in margins.items() if margin.startswith(" " * tab)]
     if tabbed and spaced:

@@ -199,8 +199,10 @@ def _brace_placement(source: Source) -> Iterator[Issue]:
         is_wrapped = not is_else and name_line(owner) != last_line(before)
         # After a wrapped header, many styles move the brace down to set the body apart.
         if not is_wrapped and first_line(block) != last_line(block):
-            group = "statements" if is_statement else "types"
-            group = "methods" if owner.field("parameters") and not is_statement else group
+            if is_statement:
+                group = "statements"
+            else:
+                group = "methods" if owner.field("parameters") else "types"
             habits[group].append((source.starts_line(block), first_line(block)))
     for group, braces in habits.items():
         usual = Counter(own_line for own_line, _ in braces).most_common(1)[0][0]

@@ -77,15 +77,13 @@ def _check_tags(method: SgNode, doc: docs.Doc, in_full: bool) -> Iterator[Issue]
     in_prose = not doc.parameters and set(names) <= set(re.findall(r"\w+", doc.summary))
     required = names if in_full and not in_prose else []
     yield from docs.mismatches(doc, name, line, required, names, "Javadoc")
+    # "Returns the ..." needs no @return, and nor does a method that has no other tags to give.
+    says_what_it_returns = re.search(r"\b(return|get)s?\b", doc.summary, re.IGNORECASE)
+    needs_return = in_full and names and not says_what_it_returns
     if kind_of(method.field("type")) in ("", "void_type"):
         if doc.returns is not None:
             yield Issue("doc_signature", line, f"`{name}` returns nothing. Remove its @return.")
-    elif doc.returns == "" or (
-        doc.returns is None
-        and in_full
-        and names
-        and not re.search(r"\b(return|get)s?\b", doc.summary, re.IGNORECASE)
-    ):
+    elif doc.returns == "" or (doc.returns is None and needs_return):
         yield Issue("doc_signature", line, f"Say what `{name}` returns, after @return.")
 
 

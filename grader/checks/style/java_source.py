@@ -68,6 +68,7 @@ def _mains(text: str, code: str) -> list[tuple[int, int]]:
     end = 0
     is_balanced = code.count("{") == code.count("}")
     while found := _MAIN.search(code, end):
+        # It starts where the member above ends, or at that line's end if a `//` comment follows.
         previous = max(end - 1, *(code.rfind(mark, end, found.start()) for mark in "{};"))
         line_end = text.find("\n", previous + 1, found.start())
         start = previous + 1

@@ -113,13 +113,23 @@ def _docstring(source: Source, node: SgNode, handout: Handout) -> Iterator[Issue
             yield docs.stub(name, line, "docstring")
     elif doc.parameters and node.kind() == "function_definition":
         # A sentence is enough (PEP 257), but a list of parameters has to be the right one.
-        found = [re.match(r"(\**)(\w+)", p.text()) for p in parts(node.field("parameters"))]
-        names = [match[2] for match in found if match]
-        required = [m[2] for m in found if m and not m[1] and m[2] not in ("self", "cls")]
-        if any(match and match[1] == "**" for match in found):
-            names += doc.parameters
-        required = [parameter for parameter in required if not parameter.startswith("_")]
-        yield from docs.mismatches(doc, name, line, required, names, "docstring")
+        required, optional = _parameters(node, doc)
+        yield from docs.mismatches(doc, name, line, required, optional, "docstring")
+
+
+def _parameters(function: SgNode, doc: docs.Doc) -> tuple[list[str], list[str]]:
+    """The names that its docstring must list, and those that it may."""
+    required, optional = [], []
+    for parameter in parts(function.field("parameters")):
+        if found := re.match(r"(\**)(\w+)", parameter.text()):
+            stars, name = found.groups()
+            if stars or name in ("self", "cls") or name.startswith("_"):
+                optional.append(name)
+            else:
+                required.append(name)
+            if stars == "**":
+                optional += doc.parameters  # It takes any keyword.
+    return required, optional
 
 
 def _needs_docstring(source: Source, node: SgNode, handout: Handout) -> bool:
@@ -145,9 +155,9 @@ def _parse(text: str) -> docs.Doc:
     lines = [first.strip(), *textwrap.dedent(rest.expandtabs(4)).split("\n")]
     doc = docs.Doc("", {found[1]: found[2] for found in _FIELD.finditer(text)})
     prose: list[str] = []
-    heading: int | None = None
-    entries: int | None = None
-    names: list[str] = []
+    heading: int | None = None  # The indent of "Args:", while inside that section.
+    entries: int | None = None  # The indent of the section's first entry.
+    names: list[str] = []  # The latest entry's, whose description may go on.
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         content, indent = line.strip(), len(line) - len(line.lstrip())
         if not content.strip("-="):

@@ -52,15 +52,17 @@ def review_style(
         theirs = checkstyle.check({path: texts[path] for path in parsed}, settings.checkstyle)
         for path, source in parsed.items():
             if path in theirs:
-                ours = [i for i in issues[path] if getattr(settings.rules, i.rule).cap]
-                ours = [] if settings.checkstyle_only else ours
+                ours = [] if settings.checkstyle_only else issues[path]
                 issues[path] = _combine(ours, theirs[path], source)
             else:
                 notes.append(
                     f"The installed Checkstyle cannot parse {path}, "
                     "so only the built-in rules were applied to it."
                 )
-    findings = unread + _price(issues, settings, notes)
+    priced, unlisted = _price(issues, settings)
+    findings = unread + priced
+    notes += unlisted
+    # The caps may add up to more than the whole category.
     left = 1.0
     for finding in findings:
         finding.cost = round(min(finding.cost, left), 6)
@@ -81,6 +83,7 @@ def _read(
     read = java_source.read if language == "java" else python.read
     sources, unread = {}, []
     room = MAX_CHARACTERS
+    # Smallest first, so that one huge file does not use up the others' room.
     for path in sorted(texts, key=lambda path: len(texts[path])):
         try:
             check_size(texts[path], room)
@@ -109,10 +112,16 @@ def _built_in(
         found = {p: [*python.check(s, words, handout, settings)] for p, s in sources.items()}
         for path, issues in ruff.check(sources, interface).items():
             found[path] += issues
-    return {path: [i for i in found[path] if _stands(i, sources[path])] for path in found}
+    return {
+        path: [issue for issue in issues if _stands(issue, sources[path], settings)]
+        for path, issues in found.items()
+    }
 
 
-def _stands(issue: Issue, source: Source) -> bool:
+def _stands(issue: Issue, source: Source, settings: StyleSettings) -> bool:
+    # Left in, a rule that is turned off would hide Checkstyle's finding of the same slip.
+    if not _cost(issue, settings).cap:
+        return False
     needs_no_parser = issue.rule == "line_length" and issue.line not in source.ungraded
     return needs_no_parser or source.trusts(issue.line)
 
@@ -129,21 +138,28 @@ def _combine(ours: list[Issue], theirs: list[Issue], source: Source) -> list[Iss
     return ours + [i for i in theirs if i.line not in source.ungraded and not repeats(i)]
 
 
+def _cost(issue: Issue, settings: StyleSettings) -> Cost:
+    cost: Cost = getattr(settings.rules, issue.rule)
+    return cost
+
+
 def _price(
-    issues: dict[str, list[Issue]], settings: StyleSettings, notes: list[str]
-) -> list[StyleFinding]:
+    issues: dict[str, list[Issue]], settings: StyleSettings
+) -> tuple[list[StyleFinding], list[str]]:
+    """The findings to list, and a note on each habit that has too many."""
     findings = []
     spent: dict[str, float] = defaultdict(float)
     free: Counter[str] = Counter()
     for path, found in issues.items():
         for issue in sorted(set(found), key=lambda issue: (issue.line, issue)):
-            price: Cost = getattr(settings.rules, issue.rule)
+            price = _cost(issue, settings)
             if not price.cap:
                 continue
             habit = issue.check or issue.rule
             cost = min(price.each, price.cap - spent[habit])
             spent[habit] += cost
-            free[habit] += not cost
+            if not cost:
+                free[habit] += 1
             if free[habit] <= MAX_LISTED:
                 findings.append(
                     StyleFinding(
@@ -154,9 +170,9 @@ def _price(
                         cost=cost / 100,
                     )
                 )
-    notes += [
+    notes = [
         f"{number - MAX_LISTED:,} more `{habit}` findings are not listed, and cost nothing."
         for habit, number in free.items()
         if number > MAX_LISTED
     ]
-    return findings
+    return findings, notes

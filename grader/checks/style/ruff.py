@@ -36,7 +36,8 @@ def check(sources: dict[str, Source], interface: Interface) -> dict[str, list[Is
     for item in _run(["\n".join(source.lines[1:]) for source in sources.values()]):
         if item["code"] not in _RULES:
             continue  # A syntax error is for the sandbox's own Python to report.
-        path, line = paths[int(Path(item["filename"]).stem[1:])], item["location"]["row"]
+        path = paths[int(Path(item["filename"]).stem.removeprefix("m"))]
+        line = item["location"]["row"]
         quoted = re.search("`(.+?)`", item["message"])
         name = quoted[1] if quoted else ""
         rule, message = _RULES[item["code"]]
