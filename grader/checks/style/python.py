@@ -21,6 +21,7 @@ from grader.checks.style.source import (
 from grader.rubric.style import StyleSettings
 
 _SECTION = re.compile(r"(args|arguments|params|parameters|keyword args|other parameters):?", re.I)
+_RESULT = re.compile(r"(returns?|raises|yields):", re.I)
 _ENTRY = re.compile(r"(?:[-*] +)?`?\**(\w+(?:, *\**\w+)*)`? *(?:\(.*?\))? *(?::|--?|$)(.*)")
 _FIELD = re.compile(r"^[ \t]*[:@]param +(?:[^:\n]* )?[\\*]*(\w+) *:(.*(?:\n(?!\s*[:@]).*)?)", re.M)
 
@@ -167,13 +168,15 @@ def _parse(text: str) -> docs.Doc:
             continue
         if heading is not None:
             entries = indent if entries is None else entries
-            is_heading = following.strip().startswith("---") or (
-                indent <= heading and re.match(r"[A-Z][\w ]*:", content)
+            is_heading = (
+                following.strip().startswith("---")
+                or _RESULT.match(content)
+                or (indent <= heading and re.match(r"[A-Z][\w ]*:", content))
             )
             if indent < entries or is_heading:
                 heading = None
             elif indent == entries and (entry := _ENTRY.fullmatch(content)):
-                names = [name for name in re.findall(r"\w+", entry[1]) if name != "None"]
+                names = [name for name in re.findall(r"\w+", entry[1]) if name.lower() != "none"]
                 doc.parameters |= dict.fromkeys(names, entry[2])
             else:
                 doc.parameters |= {name: doc.parameters[name] + content for name in names}
