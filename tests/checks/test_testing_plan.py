@@ -66,10 +66,11 @@ def test_a_real_plan_with_output_gets_full_marks(text):
     [
         filled_in(False),
         re.sub(r"Actual output:\n.*", "Actual output:", PLANS["blocks"]),
+        re.sub(r"Actual output:\n.*", "Actual output", PLANS["blocks"]),
         re.sub(r"Actual output:\n.*", "Actual output: TBD", PLANS["blocks"]),
         re.sub(r"(?m)\| \w\w \|$", "| |", PLANS["table"]),
     ],
-    ids=["template", "blocks", "promised", "table"],
+    ids=["template", "blocks", "no colons", "promised", "table"],
 )
 def test_a_plan_without_output_gets_at_most_half_and_is_told_why(text):
     result = review(text)
@@ -118,6 +119,21 @@ def test_rich_text_under_a_txt_name_is_read():
     body = PLANS["blocks"].replace("\n", "\\par\n")
     result = review(r"{\rtf1\ansi{\fonttbl{\f0 Arial;}}\f0 " + body + "}")
     assert (result.fraction, result.text) == (1, PLANS["blocks"])
+
+
+def test_labels_need_no_colons():
+    assert review(PLANS["blocks"].replace("output:", "output")).fraction == 1
+
+
+def test_a_table_in_rich_text_keeps_its_cells():
+    text = re.sub(r"(?m)^\|-.*\n|^\| ", "", PLANS["table"])
+    body = text.replace("|\n", "\\cell\\row ").replace("|", "\\cell ").replace("\n", "\\par ")
+    assert review("{\\rtf1 " + body + "}").fraction == 1
+
+
+def test_rich_text_escapes_become_their_characters():
+    rich = r"{\rtf1\uc1 Zo\'eb\u8217?s\tab\{1\} C:\\par \uc0\u8594  -1\b0 -2}"
+    assert review(rich).text == "Zoë\u2019s\t{1} C:\\par \u2192 -1-2"
 
 
 def test_docx_tables_and_tracked_changes_are_read_from_a_thread():

@@ -11,8 +11,8 @@ __all__ = ["TEMPLATE", "review_plan"]
 MAX_SHOWN = 50_000
 
 
-def review_plan(document: Document | None, template: str = TEMPLATE) -> PlanReview:
-    """Estimate a plan's mark. What it shares with `template` earns nothing."""
+def review_plan(document: Document | None) -> PlanReview:
+    """Estimate a plan's mark. What it shares with TEMPLATE earns nothing."""
     if document is None:
         note = "No testing plan was found. Hand in testing.txt, testing.docx or testing.pdf."
         return PlanReview(fraction=0, notes=[note])
@@ -24,7 +24,7 @@ def review_plan(document: Document | None, template: str = TEMPLATE) -> PlanRevi
             "The instructor will mark it. Plain text, as testing.txt, always works."
         )
         return PlanReview(fraction=0, file=document.name, notes=[note], unreadable=True)
-    evidence = weigh(text, template)
+    evidence = weigh(text)
     review = PlanReview(
         fraction=evidence.fraction, file=document.name, text=text[:MAX_SHOWN], notes=evidence.notes
     )

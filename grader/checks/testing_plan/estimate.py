@@ -6,8 +6,10 @@ It looks for the words and shapes of testing, never for a game's, and only in En
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
+from grader.checks.testing_plan.template import TEMPLATE
 from grader.text import count
 
 MAX_LINES = 3000
@@ -77,8 +79,8 @@ class Evidence:
         return notes
 
 
-def weigh(text: str, template: str) -> Evidence:
-    lines = _own_lines(text, template)
+def weigh(text: str) -> Evidence:
+    lines = _own_lines(text)
     # Labels and numbering are the form, not what was written in it.
     words = Counter(
         word for line in lines for word in _WORD.findall(_unlabelled(line)) if word.isalpha()
@@ -103,10 +105,12 @@ def weigh(text: str, template: str) -> Evidence:
     return Evidence(len(words), min(tests, most), min(outputs, most))
 
 
-def _own_lines(text: str, template: str) -> list[str]:
+def _own_lines(text: str) -> list[str]:
     """Folded lines, less the template's prose. Its labels stay, to show what follows them."""
-    text = re.sub(r"[^\S\n]+", " ", re.sub(r"(?<=[^\s:.)])\t", " | ", text.casefold()))
-    for line in sorted(set(template.casefold().split("\n")), key=lambda s: (-len(s), s)):
+    # A tab parts a table's cells, unless it follows a label or a list's number.
+    text = re.sub(r"(?<=[^\s:.)])\t", " | ", text.casefold())
+    text = re.sub(r"[^\S\n]+", " ", text)
+    for line in sorted(set(TEMPLATE.casefold().split("\n")), key=lambda s: (-len(s), s)):
         if (words := line.split()) and _unlabelled(line.strip()):
             # Any white space will do, since a word processor wraps the lines anew.
             pattern = r"\s+".join(map(re.escape, words))
@@ -116,12 +120,17 @@ def _own_lines(text: str, template: str) -> list[str]:
 
 
 def _unlabelled(line: str) -> str:
-    while (label := _LABEL.match(line)) and not line[label.end() - 1 : label.end() + 1].isalpha():
-        line = line[label.end() :]
+    """What follows the labels, such as "test 1:" and "actual output:", that start a line."""
+    while label := _LABEL.match(line):
+        rest = line[label.end() :]
+        if label.group()[-1].isalpha() and rest[:1].isalpha():
+            break  # Only the start of a longer word.
+        line = rest
     return line
 
 
 def _is_filler(words: Counter[str]) -> bool:
+    """Whether it is hardly about testing, or is little but testing's keywords."""
     on_topic = [word for word in words if _ON_TOPIC.match(word)]
     share = sum(words[word] for word in on_topic) / max(words.total(), 1)
     return len(words) < 6 or len(on_topic) < 2 or not 0.03 < share < 0.8
@@ -157,15 +166,18 @@ def _shows_output(line: str) -> bool:
 def _pasted(lines: list[str]) -> int:
     """How many lines follow a heading such as "Output of main():"."""
     for place, line in enumerate(lines):
-        is_heading = re.search(r"\b(outputs?|results|console|transcript|log)\b", line)
-        if is_heading and len(line.split()) <= 6 and _shows_output(f"{line} ok"):
-            if "expected" in line or "|" in line or re.search(r":\s*\S", line):
-                continue
-            below = lines[place + 1 :]
-            ends = (n for n, text in enumerate(below) if _unlabelled(text) != text)
-            if pasted := below[: next(ends, len(below))]:
+        if _heads_output(line):
+            pasted = list(takewhile(lambda text: _unlabelled(text) == text, lines[place + 1 :]))
+            if pasted:
                 return sum(not _NOT_YET.search(text) for text in pasted)
     return 0
+
+
+def _heads_output(line: str) -> bool:
+    names_output = re.search(r"\b(outputs?|results|console|transcript|log)\b", line)
+    stands_alone = len(line.split()) <= 6 and "|" not in line and not re.search(r":\s*\S", line)
+    is_promise = "expected" in line or _NOT_YET.search(line)
+    return bool(names_output) and stands_alone and not is_promise
 
 
 def _is_table_header(line: str) -> bool:

@@ -16,6 +16,23 @@ MAX_BYTES = 30 * 1024**2
 DEADLINE_SECONDS = 20.0
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffd]")
+_RTF_MARKUP = re.compile(
+    r"""
+      \\u(?P<unicode>-?\d{1,5})\ ?(?:\?|\\'[0-9a-fA-F]{2})?  # with its stand-in for old readers
+    | \\'(?P<byte>[0-9a-fA-F]{2})
+    | \\(?P<word>[a-zA-Z]+)(?:-?\d+)?\ ?
+    | \\(?P<symbol>[^a-zA-Z])
+    | [{}\r\n]  # The file's own line ends mean nothing.
+    """,
+    re.VERBOSE,
+)
+_RTF_COMMANDS = {
+    **dict.fromkeys(["par", "line", "row", "\n", "\r"], "\n"),
+    **{escaped: escaped for escaped in "\\{}"},
+    "cell": " | ",
+    "tab": "\t",
+    "~": " ",
+}
 
 
 class Unreadable(Exception):
@@ -62,12 +79,15 @@ def _from_rtf(data: bytes) -> str:
     """The words of a file from TextEdit or WordPad, which save RTF even under a .txt name."""
     text = _head(data).decode("cp1252", "ignore")
     text = re.sub(r"\{\\(\*|fonttbl|colortbl|pict)([^{}]|\{[^{}]*\})*\}", "", text)
-    text = re.sub(r"\\(?!(par|line|row)\b)[a-z]+-?\d* ?|[{}]", "", text)
-    # The file's own line ends mean nothing; only these commands end a line.
-    text = re.sub(r"\\(?:[a-z]+ ?|\r?\n)|([\r\n])", lambda m: "" if m[1] else "\n", text)
-    return re.sub(
-        r"\\'([0-9a-f]{2})", lambda m: bytes.fromhex(m[1]).decode("cp1252", "ignore"), text
-    )
+    return _RTF_MARKUP.sub(_rtf_meaning, text)
+
+
+def _rtf_meaning(markup: re.Match[str]) -> str:
+    if markup["unicode"]:
+        return chr(int(markup["unicode"]) % 2**16)  # RTF's numbers are signed.
+    if markup["byte"]:
+        return bytes.fromhex(markup["byte"]).decode("cp1252", "ignore")
+    return _RTF_COMMANDS.get(markup["word"] or markup["symbol"], "")
 
 
 def _in_child(kind: str, data: bytes) -> Contents:
