@@ -343,6 +343,11 @@ class Run(BaseModel):
     graded: bool = True
     """False after `grader tournament`, whose teams have no scores."""
 
+    @property
+    def assignment(self) -> str:
+        """What to call it, even if the rubric left its title blank."""
+        return self.title or self.game
+
     def save(self, folder: Path) -> None:
         write_atomically(folder / FILE_NAME, self.model_dump_json(indent=1))
 

@@ -5,20 +5,14 @@ from pathlib import Path
 from rich.table import Table
 
 from grader.cli.console import out, say, warn
+from grader.report.layout import aligned_points
 from grader.results import Run, Team
 from grader.text import count, printable
 
 
 def show_summary(run: Run, folder: Path) -> None:
     if run.graded:
-        table = Table(box=None, pad_edge=False)
-        table.add_column("Team", overflow="fold")
-        table.add_column("Score", justify="right", no_wrap=True)
-        table.add_column("To fix first")
-        for team in run.teams:
-            score = "not graded" if team.score is None else f"{team.score:.1f}"
-            table.add_row(printable(team.name), score, printable(_first_problem(team)))
-        out.print(table)
+        out.print(_score_table(run))
         say("")
     for tournament in run.tournaments.values():
         if not tournament.winner:
@@ -31,6 +25,17 @@ def show_summary(run: Run, folder: Path) -> None:
     for message in _needs_attention(run):
         warn(message)
     say(f"Reports: {folder / 'index.html'}", "bold")
+
+
+def _score_table(run: Run) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Team", overflow="fold")
+    table.add_column("Score", justify="right", no_wrap=True)
+    table.add_column("To fix first")
+    for team in run.teams:
+        score = "not graded" if team.score is None else aligned_points(team.score)
+        table.add_row(printable(team.name), score, printable(_first_problem(team)))
+    return table
 
 
 def _first_problem(team: Team) -> str:

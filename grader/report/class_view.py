@@ -3,8 +3,10 @@
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from grader.report.team_view import fault_title, plain_words
+from grader.report.layout import plain_words
+from grader.report.team_view import category_title, fault_title
 from grader.results import Category, Run, Team
 
 BINS = 10
@@ -31,12 +33,19 @@ class Mistake:
     teams: list[str]
 
 
+class PlanMark(NamedTuple):
+    team: Team
+    key: str
+    category: Category
+
+
 def distribution(run: Run) -> Distribution | None:
     """Scores in tenths of the possible points. Teams without a score are left out."""
     scores = [team.score for team in run.teams if team.score is not None]
     if not scores:
         return None
     possible = max(team.possible for team in run.teams if team.score is not None) or 1
+    # Rounded first, so that a score on a boundary is not let down by floating point.
     sizes = Counter(min(int(round(score * BINS / possible, 9)), BINS - 1) for score in scores)
     width = possible / BINS
     bins = [Bin(place * width, (place + 1) * width, sizes[place]) for place in range(BINS)]
@@ -51,16 +60,12 @@ def common_faults(run: Run) -> list[Mistake]:
         for fault in team.all_faults:
             titles[fault.code].add(fault_title(fault))
             teams[fault.code].append(team.name)
-    # Titles can be particular to one team, as when they name its exception.
-    return _commonest_first(
-        [
-            Mistake(
-                min(titles[code]) if len(titles[code]) == 1 else plain_words(code),
-                list(dict.fromkeys(names)),
-            )
-            for code, names in teams.items()
-        ]
-    )
+    mistakes = []
+    for code, names in teams.items():
+        # Titles can be particular to one team, as when they name its exception.
+        title = titles[code].pop() if len(titles[code]) == 1 else plain_words(code)
+        mistakes.append(Mistake(title, list(dict.fromkeys(names))))
+    return _commonest_first(mistakes)
 
 
 def common_habits(run: Run) -> list[Mistake]:
@@ -73,21 +78,21 @@ def common_habits(run: Run) -> list[Mistake]:
 
 def category_titles(run: Run) -> dict[str, str]:
     return {
-        key: category.title or plain_words(key)
+        key: category_title(key, category)
         for team in run.teams
         for key, category in team.categories.items()
     }
 
 
-def plan_marks(run: Run) -> list[tuple[Team, str, Category]]:
-    """Each testing-plan mark with its team and category id: missing ones first, settled last."""
+def plan_marks(run: Run) -> list[PlanMark]:
+    """Missing ones first, then provisional ones, then those that are settled."""
     marks = [
-        (team, key, category)
+        PlanMark(team, key, category)
         for team in run.teams
         for key, category in team.categories.items()
         if category.kind == "testing_plan"
     ]
-    return sorted(marks, key=lambda mark: (mark[2].earned is not None, not mark[2].provisional))
+    return sorted(marks, key=lambda m: (m.category.earned is not None, not m.category.provisional))
 
 
 def _commonest_first(mistakes: list[Mistake]) -> list[Mistake]:

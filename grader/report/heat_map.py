@@ -10,7 +10,8 @@ from grader.results import Tournament
 LARGEST_TABLE = 40
 # Orange to blue survives color blindness, and every shade is light enough for dark text.
 SHADES = ("e8853a", "f2a869", "f8c99c", "fbe5cf", "f2f1ed", "d8e7f4", "b0d0ea", "83b5de", "589bd1")
-_NO_GAMES = "ffffff"
+_PALETTE = (*SHADES, "ffffff")
+"""The last is for a pair with no result."""
 # Most pairs of legal players are close to even, so the shades are finest there.
 _LEADS = (0.02, 0.06, 0.15, 0.30)
 LEGEND = (
@@ -47,15 +48,22 @@ class HeatMap:
         return self.wins[row][column] / decided if decided else None
 
     def shade(self, row: int, column: int) -> int:
-        """A place in SHADES, or one past them where the pair has no result."""
+        """A place in the palette."""
         share = self.share(row, column)
         if share is None:
             return len(SHADES)
+        # Counted out from the middle shade, so that a pair's two squares mirror each other.
         steps = sum(round(abs(share - 0.5), 9) > lead for lead in _LEADS)
         return len(_LEADS) + (steps if share > 0.5 else -steps)
 
+    def color(self, row: int, column: int) -> str:
+        return _PALETTE[self.shade(row, column)]
+
     def picture(self) -> str:
-        """A `data:` address of a PNG with one pixel for each pair."""
+        """A `data:` address of a PNG with one pixel for each pair.
+
+        300 teams would make a table of 90,000 cells.
+        """
         size = len(self.teams)
         no_filter = b"\0"
         pixels = b"".join(
@@ -65,7 +73,7 @@ class HeatMap:
         eight_bit_palette = bytes([8, 3, 0, 0, 0])
         chunks = (
             b"IHDR" + struct.pack(">II", size, size) + eight_bit_palette,
-            b"PLTE" + bytes.fromhex("".join(SHADES) + _NO_GAMES),
+            b"PLTE" + bytes.fromhex("".join(_PALETTE)),
             b"IDAT" + zlib.compress(pixels),
             b"IEND",
         )

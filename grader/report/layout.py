@@ -1,4 +1,4 @@
-"""The look that every page shares: the Jinja environment, its filters and `base.html`.
+"""What every page shares: the Jinja environment, its filters and `base.html`.
 
 A page is one file. Its styles and scripts are inlined, so it can be mailed or opened offline.
 """
@@ -37,13 +37,16 @@ def environment(*folders: Path) -> Environment:
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     jinja.globals["version"] = __version__
     jinja.filters.update(
+        aligned_points=aligned_points,
         counted=count,
         digest=lambda digest: digest[:DIGEST_SHOWN],
         ordinal=ordinal,
         percent=percent,
         person=person,
+        plain_words=plain_words,
         points=points,
         prose=prose,
+        signed_points=signed_points,
         team_link=lambda name: f"{TEAMS_FOLDER}/{quote(page_name(name))}",
         thousands="{:,}".format,
         when=when,
@@ -66,6 +69,22 @@ def was_generated(path: Path, kind: str) -> bool:
 
 def page_name(team: str) -> str:
     return f"{safe_name(team)}.html"
+
+
+def aligned_points(value: float) -> str:
+    """A mark rounded as everywhere else, with both decimals, to line up in a column."""
+    return f"{float(points(value)):.2f}"
+
+
+def signed_points(value: float) -> str:
+    sign = "+" if value >= 0 else "\N{MINUS SIGN}"
+    return sign + points(abs(value))
+
+
+def plain_words(identifier: str) -> str:
+    """`magic_number` is "Magic number"."""
+    words = identifier.replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]
 
 
 def percent(fraction: float, decimals: int = 1) -> str:
@@ -93,9 +112,9 @@ def person(student: Student) -> str:
 
 def prose(text: str) -> Markup:
     """A message with its `quoted code` set as code."""
-    pieces = printable(text).split("`")
-    if len(pieces) % 2 == 0:
-        pieces = [printable(text)]
+    text = printable(text)
+    # With a stray backtick, as in a student's own message, there is no telling which part is code.
+    pieces = [text] if text.count("`") % 2 else text.split("`")
     return Markup().join(
         Markup("<code>{}</code>").format(piece) if place % 2 else piece
         for place, piece in enumerate(pieces)
@@ -104,4 +123,5 @@ def prose(text: str) -> Markup:
 
 def _visible(value: object) -> object:
     """Spell out control characters, which could hide or reorder the text around them."""
+    # Not isinstance: Markup is a str too, and would come back as plain text and be escaped.
     return printable(value) if type(value) is str else value

@@ -13,9 +13,11 @@ from pygments.token import Comment, Keyword, Name, Number, String, is_token_subt
 from grader.text import printable
 
 LONGEST_LINE = 1_000
+"""In characters."""
 LONGEST_WHOLE_FILE = 2_000
 """In lines. Of a longer file, only the start and the marked lines are shown."""
 LONGEST_COLORED = 100_000
+"""In characters. A longer file is shown plain."""
 # Pygments takes quadratic time over a long run of words, such as an essay saved as `.java`.
 _LONGEST_WORD_RUN = 2_000
 _WORD_RUN = re.compile(r"[\w\s.,?\[\]$<>]+")

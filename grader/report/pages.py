@@ -1,6 +1,6 @@
 """Writes a run's private pages: the instructor's, and one for each team."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -18,16 +18,12 @@ def write_pages(run: Run, folder: Path) -> None:
     _remove_former_teams(run, folder / TEAMS_FOLDER)
     for team in run.teams:
         write_atomically(folder / TEAMS_FOLDER / page_name(team.name), team_page(run, team))
-    shared = {"run": run, "view": class_view, "words": team_view.plain_words}
-    write_atomically(folder / "testing-plans.html", render("testing-plans.html", **shared))
-    write_atomically(
-        folder / "similarity.html",
-        render("similarity.html", comparisons=similarity_view.comparisons(run), **shared),
-    )
-    write_atomically(
-        folder / "index.html",
-        render("index.html", standings=standings, heat_map=heat_map, **shared),
-    )
+    page = partial(render, run=run, class_view=class_view)
+    comparisons = similarity_view.comparisons(run)
+    write_atomically(folder / "testing-plans.html", page("testing-plans.html"))
+    write_atomically(folder / "similarity.html", page("similarity.html", comparisons=comparisons))
+    index = page("index.html", standings=standings, heat_map=heat_map)
+    write_atomically(folder / "index.html", index)
 
 
 def team_page(run: Run, team: Team) -> str:
@@ -36,10 +32,10 @@ def team_page(run: Run, team: Team) -> str:
         "team.html",
         run=run,
         team=team,
-        view=team_view,
+        team_view=team_view,
         standings=standings,
         file_name=page_name(team.name),
-        face=lambda card: _face(run.game, card),
+        face=partial(_face, run.game),
     )
 
 

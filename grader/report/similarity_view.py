@@ -8,7 +8,6 @@ from grader.results import Run, SimilarPair
 
 MOST_SIDE_BY_SIDE = 100
 UNFLAGGED_SIDE_BY_SIDE = 10
-MOST_LISTED = 2_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Comparison:
 def comparisons(run: Run) -> list[Comparison]:
     """The pairs, most alike first."""
     sources = {team.name: team.sources for team in run.teams}
-    ranked = sorted(run.similarity, key=lambda pair: -pair.score)[:MOST_LISTED]
+    ranked = sorted(run.similarity, key=lambda pair: -pair.score)
     in_full = min(sum(pair.flagged for pair in ranked) + UNFLAGGED_SIDE_BY_SIDE, MOST_SIDE_BY_SIDE)
     found = []
     for rank, pair in enumerate(ranked):

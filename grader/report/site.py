@@ -35,7 +35,7 @@ def entrants(run: Run) -> set[str]:
     """Every name that the site would show."""
     names = {each.winner for each in run.tournaments.values() if each.winner}
     for tournament in run.tournaments.values():
-        for stage in standings.stages(tournament):
+        for stage in tournament.stages:
             names |= {standing.team for standing in stage.standings}
     return names
 
@@ -77,7 +77,7 @@ def write_site(run: Run, names: PublicNames, out: Path) -> list[str]:
                 )
     page = render(
         "site.html",
-        title=run.title or load_game(run.game).title,
+        title=run.assignment,
         teams=len(entrants(run)),
         tournaments=tournaments,
         replays=replays,
@@ -100,7 +100,7 @@ def _public_copy(tournament: Tournament, names: PublicNames) -> Tournament:
             within_luck=stage.within_luck,
             note=names.within(stage.note),
         )
-        for stage in standings.stages(tournament)
+        for stage in tournament.stages
     ]
     return Tournament(
         title=tournament.title,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grader.results import Stage, Standing, Tournament
+from grader.results import Stage, Standing
 
 
 @dataclass(frozen=True)
@@ -30,21 +30,6 @@ class Row:
     interval: str
     bar: tuple[float, float, float]
     """The interval's low end, the value and the high end, in percent of the stage's scale."""
-
-
-def stages(tournament: Tournament) -> list[Stage]:
-    """Its stages in order. A tournament stored with standings alone is one stage."""
-    if tournament.stages or not tournament.standings:
-        return tournament.stages
-    return [
-        Stage(
-            title=tournament.title,
-            measure="win_rate",
-            winner=tournament.winner,
-            games=tournament.games,
-            standings=tournament.standings,
-        )
-    ]
 
 
 def rows(stage: Stage, team: str | None = None) -> list[Row]:

@@ -3,12 +3,14 @@
 import re
 import shlex
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from grader.files import safe_name
+from grader.report.layout import plain_words
 from grader.report.listing import Line, excerpt, find_source, whole_file
-from grader.results import Example, Fault, Place, Run, StyleFinding, Team
+from grader.results import Category, Example, Fault, Place, Run, StyleFinding, Team
 from grader.text import count, snake_case
 
 PLACES_WITH_SOURCE = 5
@@ -52,23 +54,30 @@ def fault_title(fault: Fault) -> str:
     return fault.title or plain_words(fault.code)
 
 
-def plain_words(identifier: str) -> str:
-    words = identifier.replace("_", " ").replace("-", " ")
-    return words[:1].upper() + words[1:]
+def category_title(key: str, category: Category) -> str:
+    return category.title or plain_words(key)
 
 
 def first_steps(team: Team) -> list[Step]:
     """Faults in their stored order, then the other places where points went, dearest first."""
+    steps = _fault_steps(team)
+    # Code that cannot run has lost every point already, and must not seem to lose them twice.
+    if sum(fault.cost for fault in team.faults) < team.possible:
+        steps += sorted(_category_steps(team), key=lambda step: -step.cost)
+    return steps[:STEPS_SHOWN]
+
+
+def _fault_steps(team: Team) -> list[Step]:
+    """A tournament fault is a step only if the checks found none of its kind."""
     known = {fault.code for fault in team.faults}
-    steps = [
+    return [
         Step(fault_title(fault), _opening(fault.hint or fault.rule), fault.cost, f"fault-{number}")
         for number, fault in enumerate(team.all_faults, 1)
         if number <= len(team.faults) or fault.code not in known
     ]
-    if sum(fault.cost for fault in team.faults) >= team.possible:
-        # Code that cannot run has lost every point already, and must not seem to lose them twice.
-        return steps[:STEPS_SHOWN]
-    others = []
+
+
+def _category_steps(team: Team) -> Iterator[Step]:
     for key, category in team.categories.items():
         # A mark that a person gave is theirs to explain, and a fault already explains its loss.
         if category.earned is None or category.computed is not None:
@@ -76,16 +85,15 @@ def first_steps(team: Team) -> list[Step]:
         lost = round(category.possible - category.earned, 2)
         if lost <= 0:
             continue
-        title = category.title or plain_words(key)
+        title = category_title(key, category)
         if category.kind == "style" and team.style:
             detail = f"{count(len(team.style), 'finding')}, marked in your code below."
-            others.append(Step(title, detail, lost, "style"))
+            yield Step(title, detail, lost, "style")
         elif category.kind == "testing_plan" and team.testing_plan:
-            others.append(Step(title, " ".join(team.testing_plan.notes), lost, "testing-plan"))
+            yield Step(title, " ".join(team.testing_plan.notes), lost, "testing-plan")
         elif category.kind == "play" and not team.faults:
             details = [part.detail for part in category.parts if part.earned < part.possible]
-            others.append(Step(title, " ".join([category.note, *details]), lost, "marks"))
-    return (steps + sorted(others, key=lambda step: -step.cost))[:STEPS_SHOWN]
+            yield Step(title, " ".join([category.note, *details]), lost, "marks")
 
 
 def _opening(advice: str) -> str:
@@ -123,11 +131,10 @@ def style_habits(team: Team) -> list[Habit]:
 def marked_files(team: Team) -> list[MarkedFile]:
     files = []
     for path, text in team.sources.items():
-        last = text.removesuffix("\n").count("\n") + 1
         findings = defaultdict(list)
         for finding in team.style:
             if find_source(team.sources, finding.file) == path:
-                findings[min(max(finding.line, 1), last)].append(finding)
+                findings[_nearest_line(text, finding.line)].append(finding)
         files.append(MarkedFile(path, whole_file(path, text, findings), dict(findings)))
     return files
 
@@ -137,8 +144,14 @@ def finding_anchor(team: Team, finding: StyleFinding) -> str | None:
     path = find_source(team.sources, finding.file)
     if path is None:
         return None
-    last = team.sources[path].removesuffix("\n").count("\n") + 1
-    return f"file-{list(team.sources).index(path) + 1}-{min(max(finding.line, 1), last)}"
+    file_number = list(team.sources).index(path) + 1
+    return f"file-{file_number}-{_nearest_line(team.sources[path], finding.line)}"
+
+
+def _nearest_line(text: str, line: int) -> int:
+    """So that a finding about a line that the file lacks is still shown."""
+    last = text.removesuffix("\n").count("\n") + 1
+    return min(max(line, 1), last)
 
 
 def embedded_records(run: Run, team: Team) -> list[dict[str, Any] | None]:
@@ -158,7 +171,10 @@ def embedded_records(run: Run, team: Team) -> list[dict[str, Any] | None]:
 
 
 def shell_word(text: str) -> str:
-    """`text` as one argument. Double quotes, where they are enough, also work on Windows."""
+    """`text` as one argument, on a page that may be read on any system.
+
+    Double quotes, where they are enough, also work on Windows.
+    """
     if text != safe_name(text):
         return shlex.quote(text)
     return f'"{text}"' if " " in text else text
@@ -168,7 +184,5 @@ def call_as_written(example: Example, language: str | None) -> str:
     """The call under the name that it has in the student's language."""
     if example.call == "constructor":
         return example.call
-    name = example.call
-    if language == "python":
-        name = snake_case(name)
+    name = snake_case(example.call) if language == "python" else example.call
     return f"{name}({', '.join(example.arguments)})" if example.arguments else name

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from grader.games.base import Game
+from grader.report.layout import plain_words
 from grader.report.listing import find_source
-from grader.report.team_view import call_as_written, fault_title, plain_words, style_habits
+from grader.report.team_view import call_as_written, category_title, fault_title, style_habits
 from grader.report.terminal import NO_BREAK_SPACE, Screen
 from grader.results import Example, Fault, Team
 from grader.text import count, points
@@ -167,7 +168,7 @@ def _show_score(screen: Screen, team: Team) -> None:
             mark = f"up to {points(category.possible)}, marked by your instructor"
         elif category.provisional:
             mark += " (provisional)"
-        rows.append((category.title or plain_words(key), mark))
+        rows.append((category_title(key, category), mark))
     rows += [(adjustment.reason, points(adjustment.points)) for adjustment in team.adjustments]
     screen.facts(rows)
     if team.score_without_main is not None:

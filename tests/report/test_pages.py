@@ -4,6 +4,7 @@ from urllib.parse import unquote
 import pytest
 from pydantic import BaseModel
 
+from grader.cli.summary import show_summary
 from grader.report import class_view, layout, similarity_view
 from grader.report.heat_map import SHADES, HeatMap
 from grader.report.pages import write_pages
@@ -181,6 +182,12 @@ def test_text_stays_text_on_every_page(tmp_path):
 )
 def test_points_lose_only_their_trailing_zeros(value, shown):
     assert points(value) == shown
+
+
+def test_a_column_of_scores_rounds_as_the_teams_page_does(tmp_path, capsys):
+    assert layout.aligned_points(7.125) == points(7.125) == "7.13"
+    show_summary(run_of(Team(name="Nearly", score=99.96)), tmp_path)
+    assert "99.96" in capsys.readouterr().out
 
 
 def test_ordinals():

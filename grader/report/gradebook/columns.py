@@ -14,7 +14,7 @@ def score_column(sheet: Sheet, run: Run, asked: str | None) -> Column:
         return _named(sheet, asked, "--column")
     choices = [c for c in sheet.columns if c.for_marks and not _is_extra_credit(c)]
     downloaded = [c for c in choices if _names_the_download(c, run)]
-    titled = [c for c in choices if _mentions(c, run.title or run.game)]
+    titled = [c for c in choices if _mentions(c, run.assignment)]
     for found in (choices, downloaded, titled):
         if len(found) == 1:
             return found[0]
@@ -37,7 +37,7 @@ def extra_credit_column(sheet: Sheet, run: Run, score: Column, asked: str | None
         return column
     choices = [c for c in sheet.columns if _is_extra_credit(c) and c != score]
     choices = [c for c in choices if c.for_marks] or choices
-    ours = [c for c in choices if _mentions(c, score.title) or _mentions(c, run.title or run.game)]
+    ours = [c for c in choices if _mentions(c, score.title) or _mentions(c, run.assignment)]
     unused = [c for c in choices if header_key(c.title) == "extracredit" and not sheet.has_marks(c)]
     if len(ours) > 1:
         raise InputError(

@@ -85,7 +85,7 @@ def fill_gradebook(
     rows = [list(row) for row in sheet.table.rows]
     extra = extra_credit_column(sheet, run, target, extra_column)
     if extra is None and any(team.extra_credit for team in run.teams):
-        extra = _add_column(sheet, rows, as_text(f"{run.title or run.game} extra credit"), filled)
+        extra = _add_column(sheet, rows, as_text(f"{run.assignment} extra credit"), filled)
     elif extra is not None:
         filled.notes.append(f"Extra credit, in percent of the semester grade: {extra.heading}")
     out_of = out_of or target.possible

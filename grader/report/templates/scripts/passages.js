@@ -1,3 +1,6 @@
+// The similarity page: links between the two sides of a pair.
+
+// How far a label is below the top of the listing that it scrolls in.
 const depth = (label) => label.getBoundingClientRect().top - label.parentNode.getBoundingClientRect().top;
 
 document.addEventListener("click", (event) => {
