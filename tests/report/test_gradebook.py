@@ -112,7 +112,7 @@ def test_canvas_is_scaled_and_an_excused_student_stays_so(run, sheet):
     assert cells(filled.data, 5)[1:] == ["Manual Posting", "50.00", "45.63", "EX", "0"]
     assert "from 100 to the column's 50" in filled.notes[0]
     assert filled.warnings["Replaced a mark that the gradebook already had"] == [
-        "Cho, Cy (ccho@example.edu): 12 is now 0"
+        "Cho, Cy (ccho@example.edu): 12.00 is now 0"
     ]
     unscaled = fill_gradebook(run, sheet(CANVAS), column="71", out_of=100)
     assert cells(unscaled.data, 5)[3] == "91.25"
@@ -163,11 +163,23 @@ def test_extra_credit_gets_a_column_and_keeps_it(run, sheet):
     assert cells(canvas, 8)[:4] == ["Uno extra credit", "", "0", "2"]
 
 
-@pytest.mark.parametrize(("old", "expected"), [("", "adiaz,91.25,1"), ("5", "adiaz,91.25,5,1")])
+@pytest.mark.parametrize(
+    ("old", "expected"),
+    [("-", "adiaz,91.25,1"), ("5", "adiaz,91.25,5,1"), ("5%", "adiaz,91.25,5%,1")],
+)
 def test_other_works_extra_credit_is_not_overwritten(run, sheet, old, expected):
     run.teams[0].extra_credit = 1
     book = sheet(f"Username,Project |1,Extra Credit |2\nadiaz,,{old}\n")
     assert fill_gradebook(run, book).data.decode().splitlines()[1] == expected
+
+
+def test_every_mark_that_is_replaced_in_either_column_is_listed(run, sheet):
+    book = sheet("Username,Uno |1,Bonus |2\nadiaz,B+,3\nbbell,Needs Grading,EX\nccho,0.00,\n")
+    filled = fill_gradebook(run, book, extra_column="Bonus")
+    assert cells(filled.data, 2)[1:] == ["0", "EX", "0"]
+    replaced = [lines for heading, lines in filled.warnings.items() if "Replaced" in heading]
+    assert replaced == [["adiaz: B+ is now 91.25"], ["adiaz: 3 is now 0"]]
+    assert filled.warnings["Left as excused from extra credit"] == ["bbell"]
 
 
 ANA = Student(name="Díaz, Ana", username="adiaz", id="007", email="ana@example.edu", lms_id="501")

@@ -11,7 +11,6 @@ from grader.results import Run, Team
 from grader.tables import as_text
 from grader.text import count, points
 
-_EXCUSED = {"ex", "excused", "exempt"}
 _TEAMS_NAMED = 8
 
 
@@ -89,19 +88,27 @@ def fill_gradebook(
     elif extra is not None:
         filled.notes.append(f"Extra credit, in percent of the semester grade: {extra.heading}")
     out_of = out_of or target.possible
-    mark = "," if sheet.uses_decimal_comma() else "."
+    decimal_mark = "," if sheet.uses_decimal_comma() else "."
+
+    def write(row: int, column: Column, value: float) -> None:
+        old, new = sheet.mark(row, column), points(value)
+        if old and number(old) != float(new):
+            heading = "Replaced a mark" if column == target else "Replaced extra credit"
+            change = f"{describe(sheet.people[row])}: {old} is now {new}"
+            filled.warn(f"{heading} that the gradebook already had", change)
+        _put(rows[row], column.place, new.replace(".", decimal_mark))
+
     for row, team in _rows_to_fill(sheet, target, filled).items():
         assert team.score is not None
-        score = points(team.score * (out_of / team.possible if out_of else 1))
-        if (old := number(sheet.cell(row, target.place))) not in (None, float(score)):
-            change = f"{describe(sheet.people[row])}: {points(old)} is now {score}"
-            filled.warn("Replaced a mark that the gradebook already had", change)
-        _put(rows[row], target.place, score.replace(".", mark))
-        if extra is not None:
-            _put(rows[row], extra.place, points(team.extra_credit).replace(".", mark))
+        write(row, target, team.score * (out_of / team.possible if out_of else 1))
         filled.students += 1
+        if extra and _is_excused(sheet.mark(row, extra)):
+            filled.warn("Left as excused from extra credit", describe(sheet.people[row]))
+        elif extra:
+            write(row, extra, team.extra_credit)
     _note_scale(run, sheet, out_of, filled)
-    _report_people(run, sheet, filled)
+    _report_people(sheet, filled)
+    _report_unsettled_marks(run, filled)
     filled.data = sheet.table.to_bytes(rows)
     return filled
 
@@ -111,17 +118,22 @@ def _rows_to_fill(sheet: Sheet, target: Column, filled: Filled) -> dict[int, Tea
     for member in filled.members:
         team = member.team
         for row in member.rows:
-            who, cell = f"{describe(sheet.people[row])}, {team.name}", sheet.cell(row, target.place)
-            kept = "" if number(cell) is None else f" (the gradebook's {cell} is kept)"
+            who = f"{describe(sheet.people[row])}, {team.name}"
+            old = sheet.mark(row, target)
+            kept = f" (the gradebook's {old} is kept)" if old else ""
             if not isinstance(team, Team):
                 filled.warn("Left blank, with nothing handed in", who + kept)
             elif team.status != "graded" or team.score is None:
                 filled.warn("Left blank, as not graded", f"{who}{kept}: {team.reason}")
-            elif cell.casefold() in _EXCUSED:
+            elif _is_excused(old):
                 filled.warn("Left as excused", who)
             else:
                 teams[row] = team
     return teams
+
+
+def _is_excused(mark: str) -> bool:
+    return mark.casefold() in ("ex", "excused", "exempt")
 
 
 def _put(row: list[str], place: int, value: str) -> None:
@@ -161,27 +173,30 @@ def _note_scale(run: Run, sheet: Sheet, out_of: float | None, filled: Filled) ->
         )
 
 
-def _report_people(run: Run, sheet: Sheet, filled: Filled) -> None:
+def _report_people(sheet: Sheet, filled: Filled) -> None:
     for member in filled.members:
         who, team = describe(member.student), member.team
         if member.by_name:
             found = describe(sheet.people[member.rows[0]])
             filled.warn("Matched by name alone, so check them", f"{who}, {team.name}: {found}")
         elif not member.rows:
-            unknown = "" if team.members else "its members are unknown; grade with --roster"
-            reason = member.doubt or unknown
             line = f"{who}, {team.name}" if team.members else team.name
-            filled.warn(
-                "Unmatched: in the run, not in the gradebook", line + (reason and f": {reason}")
-            )
+            if member.doubt:
+                line += f": {member.doubt}"
+            elif not team.members:
+                line += ": its members are unknown; grade with --roster"
+            filled.warn("Unmatched: in the run, not in the gradebook", line)
     matched = {row for member in filled.members for row in member.rows}
     for row, person in sheet.people.items():
         if row not in matched:
             filled.warn("Unmatched: in the gradebook, not in the run", describe(person))
-    for graded in run.teams:
-        if graded.override and graded.override.stale:
-            filled.warn("Exported with an override that is older than the submission", graded.name)
-        if marks := graded.missing_marks:
-            filled.warn("Missing marks counted as 0", f"{graded.name}: {', '.join(marks)}")
-    if estimates := sum(len(graded.provisional_marks) for graded in run.teams):
+
+
+def _report_unsettled_marks(run: Run, filled: Filled) -> None:
+    for team in run.teams:
+        if team.override and team.override.stale:
+            filled.warn("Exported with an override that is older than the submission", team.name)
+        if marks := team.missing_marks:
+            filled.warn("Missing marks counted as 0", f"{team.name}: {', '.join(marks)}")
+    if estimates := sum(len(team.provisional_marks) for team in run.teams):
         filled.notes.append(f"Accepted {count(estimates, 'provisional mark')}.")

@@ -11,6 +11,7 @@ from grader.results import MissingTeam, Run, Student, Team
 _IDENTIFIERS = ("username", "id", "email", "lms_id")
 
 Key = tuple[str, str]
+"""A kind of evidence and its value, such as `("username", "adiaz")`."""
 
 
 @dataclass
@@ -67,7 +68,8 @@ def _match(
         if rows and _is_someone_else(member.student, people[rows[0]]):
             member.doubt = f"shares an id with {describe(people[rows[0]])}; check the roster"
             continue
-        member.rows, member.by_name = rows, bool(rows) and keys is _name_keys
+        member.rows = rows
+        member.by_name = bool(rows) and keys is _name_keys
         for row in rows:
             claims[row].append(member)
     for claimants in claims.values():
@@ -79,12 +81,14 @@ def _match(
 
 
 def _fold(value: str) -> str:
+    """Without case, or the apostrophe that keeps a spreadsheet's cell as text."""
     return unicodedata.normalize("NFKC", value).strip().lstrip("'").casefold()
 
 
 def _loosen(value: str) -> str:
     """Spreadsheets drop an id's leading zeros, and may add `.0`."""
-    found = re.fullmatch(r"(\d+)(\.0+)?", value := _fold(value))
+    value = _fold(value)
+    found = re.fullmatch(r"(\d+)(\.0+)?", value)
     return found[1].lstrip("0") if found else value
 
 

@@ -31,7 +31,9 @@ _MOODLE = re.compile(
 )
 _CALCULATED = re.compile(r"(weighted |course |category |running )?total|overall grade", re.I)
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
+_PLACEHOLDERS = {"-", "n/a", "needs grading", "in progress"}
 _LONGEST_HEADING = 500
+"""The patterns above slow down sharply on a longer one."""
 
 
 class Column(NamedTuple):
@@ -62,12 +64,18 @@ class Sheet:
         cells = self.table.rows[row]
         return cells[place].strip() if place < len(cells) else ""
 
+    def mark(self, row: int, column: Column) -> str:
+        """What a student already has there, such as `85`, `85 %`, `B+` or `EX`, or nothing."""
+        cell = self.cell(row, column.place)
+        return "" if cell.casefold() in _PLACEHOLDERS else cell
+
     def has_marks(self, column: Column) -> bool:
-        return any(number(self.cell(row, column.place)) is not None for row in self.people)
+        return any(self.mark(row, column) for row in self.people)
 
     def uses_decimal_comma(self) -> bool:
         rows = [*self.people, *([] if self.points_row is None else [self.points_row])]
         cells = [self.cell(row, column.place) for row in rows for column in self.columns]
+        # Exactly three digits after the comma are more likely thousands.
         return any(re.fullmatch(r"\d+,(\d{1,2}|\d{4,})", cell) for cell in cells)
 
 
@@ -135,6 +143,7 @@ def _student(cells: dict[str, str], system: System) -> Student:
 
 
 def _column(sheet: Sheet, place: int, heading: str, keys: list[str]) -> Column:
+    """`keys` are the `header_key`s of all the headings."""
     if found := _BLACKBOARD.fullmatch(heading):
         worth = found["worth"] or ""
         amount = _NUMBER.search(worth)
