@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import say, warn
+from grader.cli.options import RunArgument
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.report.gradebook.feedback import RECIPIENTS, write_feedback
@@ -18,7 +19,7 @@ MAX_POINTS = 1_000_000
 
 
 def export(
-    run: Annotated[Path, typer.Argument(metavar="RUN", help="The folder that `grade` wrote.")],
+    run_path: RunArgument,
     gradebook: Annotated[
         Path, typer.Option(metavar="FILE", help="Exported from Blackboard, Canvas or Moodle.")
     ],
@@ -48,7 +49,8 @@ def export(
         raise InputError(
             f"--points is {points:g}. Give the column's worth: above 0, at most {MAX_POINTS:,}."
         )
-    stored, sheet = load_run(run), read_sheet(gradebook)
+    run = load_run(run_path)
+    sheet = read_sheet(gradebook)
     if out.is_dir():
         raise InputError(f"--out {out} is a folder. Name a file, such as {out / gradebook.name}.")
     if out.exists() and out.samefile(gradebook):
@@ -56,13 +58,11 @@ def export(
     folder = feedback or out.with_name(f"{out.stem}-feedback")
     if folder.is_file() or folder == out:
         raise InputError(f"{folder} is a file. Name a folder with --feedback.")
-    require_final_marks(
-        stored, accept_provisional=accept_provisional, accept_missing=accept_missing
-    )
+    require_final_marks(run, accept_provisional=accept_provisional, accept_missing=accept_missing)
     filled = fill_gradebook(
-        stored, sheet, column=column, extra_column=extra_credit_column, out_of=points
+        run, sheet, column=column, extra_column=extra_credit_column, out_of=points
     )
-    files = write_feedback(stored, filled.members, sheet, folder)
+    files = write_feedback(run, filled.members, sheet, folder)
     write_atomically(out, filled.data)
     say(f"Wrote {count(filled.students, 'score')} to {out}, in the column: {filled.column}", "bold")
     for note in filled.notes:

@@ -30,7 +30,12 @@ COMMANDS = {
     "doctor": "machine",
     "image": "machine",
 }
-FOUND_FAULT, BAD_INPUT, OUR_FAILURE, INTERRUPTED = 1, 2, 3, 130
+
+# Exit statuses.
+FOUND_FAULT = 1
+BAD_INPUT = 2
+OUR_FAILURE = 3
+INTERRUPTED = 130
 
 
 def _show_version(wanted: bool) -> None:
@@ -50,15 +55,20 @@ def _root(
 def _build_app(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
-    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
-        app.command(name)(getattr(import_module(f"grader.cli.{COMMANDS[name]}"), name))
+    # Help and "no such command" need every command.
+    needed = arguments[:1] if arguments and arguments[0] in COMMANDS else list(COMMANDS)
+    for name in needed:
+        module = import_module(f"grader.cli.{COMMANDS[name]}")
+        app.command(name)(getattr(module, name))
     return app
 
 
 def main() -> None:
+    # A name that the terminal's encoding lacks must not end the command.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # Either signal unwinds as Ctrl-C does, so that sandboxes are cleaned up.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:

@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Arguments and options that several commands share."""
 
 from enum import Enum
 from pathlib import Path
@@ -12,6 +12,9 @@ class SandboxKind(str, Enum):
     LOCAL = "local"
 
 
+RunArgument = Annotated[
+    Path, typer.Argument(metavar="RUN", help="The folder that `grade` wrote, or its results.json.")
+]
 RubricOption = Annotated[
     str,
     typer.Option("--rubric", metavar="NAME|FILE", help="uno, nifty-uno, hearts or a YAML file."),

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import say, warn
+from grader.cli.options import RunArgument
 from grader.errors import InputError
 from grader.report import site
 from grader.report.public_names import KEY_FILE, assign_pseudonyms, names_that_identify
@@ -16,10 +17,8 @@ _NAMES_LISTED = 12
 
 
 def publish(
-    run_path: Annotated[
-        Path, typer.Argument(metavar="RUN", help="A run's folder, or its results.json.")
-    ],
-    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write the site.")],
+    run_path: RunArgument,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the site.")],
     pseudonyms: Annotated[
         bool, typer.Option("--pseudonyms", help="Replace every team's name with a made-up one.")
     ] = False,

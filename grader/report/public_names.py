@@ -5,14 +5,14 @@ import re
 import secrets
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from grader.errors import InputError
 from grader.files import read_input, write_atomically
-from grader.results import Run, Student
+from grader.results import Run, Student, Team
 from grader.text import decode
 
 KEY_FILE = "pseudonyms.json"
@@ -58,12 +58,14 @@ def names_that_identify(run: Run) -> list[str]:
         for whole in _whole_identifiers(student)
         if len(whole) >= _DISTINCTIVE
     }
-    return [
-        team.name
-        for team in run.teams
-        if any(_named_after(team.name, member) for member in team.members)
-        or any(map(_squeezed(team.name).__contains__, everyone))
-    ]
+
+    def identifies(team: Team) -> bool:
+        squeezed = _squeezed(team.name)
+        return any(whole in squeezed for whole in everyone) or any(
+            _named_after(team.name, member) for member in team.members
+        )
+
+    return [team.name for team in run.teams if identifies(team)]
 
 
 def assign_pseudonyms(
@@ -75,20 +77,27 @@ def assign_pseudonyms(
     """
     if not teams:
         return PublicNames({})
-    key = _read_key(folder / KEY_FILE)
+    key_path = folder / KEY_FILE
+    key = _read_key(key_path)
     shown = [*set(whole_class).difference(teams), *(key[team] for team in teams if team in key)]
     if unusable := [name for name, uses in Counter(shown).items() if uses > 1 or not name]:
-        raise _bad_key(folder / KEY_FILE, f'"{unusable[0]}" would not tell one team from another')
+        raise _bad_key(key_path, f'"{unusable[0]}" would not tell one team from another')
     used = {name.casefold() for name in [*shown, *key.values()]}
-    words = [f"{a} {b}" for a in _FIRST_WORDS.split() for b in _SECOND_WORDS.split()]
-    secrets.SystemRandom().shuffle(words)
-    candidates = (f"{name} {lap}" if lap > 1 else name for lap in count(1) for name in words)
-    unused = (name for name in candidates if name.casefold() not in used)
+    unused = (name for name in _random_names() if name.casefold() not in used)
     if new := {team: next(unused) for team in teams if team not in key}:
         key |= new
         stored = {"format": KEY_FORMAT, "pseudonyms": key}
-        write_atomically(folder / KEY_FILE, json.dumps(stored, indent=1, ensure_ascii=False) + "\n")
+        write_atomically(key_path, json.dumps(stored, indent=1, ensure_ascii=False) + "\n")
     return PublicNames({team: key[team] for team in teams})
+
+
+def _random_names() -> Iterator[str]:
+    """Every pair of words, shuffled, and then again with a number, without end."""
+    names = [f"{a} {b}" for a in _FIRST_WORDS.split() for b in _SECOND_WORDS.split()]
+    secrets.SystemRandom().shuffle(names)
+    yield from names
+    for lap in count(2):
+        yield from (f"{name} {lap}" for name in names)
 
 
 def _read_key(path: Path) -> dict[str, str]:
@@ -136,6 +145,7 @@ def _named_after(team: str, student: Student) -> bool:
 
 
 def _whole_identifiers(student: Student) -> set[str]:
+    """Squeezed. A name also counts with its last word first, and with its first word last."""
     name = _words(student.name)
     return {
         "".join(name),

@@ -66,8 +66,10 @@ def write_site(run: Run, names: PublicNames, out: Path) -> list[str]:
     tournaments = {key: _public_copy(each, names) for key, each in run.tournaments.items()}
     replays, warnings = [], []
     for tournament in run.tournaments.values():
-        # A game that ended in a fault would show one team's mistake to everyone.
-        for record in (record for record in tournament.replays if record.fault is None):
+        for record in tournament.replays:
+            # A game that ended in a fault would show one team's mistake to everyone.
+            if record.fault is not None:
+                continue
             try:
                 replays.append(asdict(_replay(tournament.title, record, names)))
             except ValueError:

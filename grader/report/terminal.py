@@ -19,6 +19,8 @@ _LABELS_BESIDE_FROM = 60
 _CARD_STYLES = {color: f"bold {color}" for color in ("red", "yellow", "green", "blue")}
 NO_BREAK_SPACE = "\u00a0"
 """Keeps words together in `prose`, and is printed as a plain space."""
+# Code up to the next place where it may be folded: after a space or an opening bracket, but never
+# inside a string or an empty `()`.
 _CODE_PIECE = re.compile(r"""(?:"[^"]*"|'[^']*'|[^ (])*(?:\((?!\))|\(\)[^ (]*| +|$)""")
 
 
@@ -46,6 +48,7 @@ class Screen:
     ) -> None:
         """Wrapped text. `lead` starts the first line, and later ones line up after it."""
         text = printable(text)
+        # A card's name is colored only if it stays on one line.
         for card in sorted(colors or (), key=len, reverse=True):
             text = text.replace(card, card.replace(" ", NO_BREAK_SPACE))
         room = max(self.width - cell_len(lead), NARROWEST // 2)
@@ -61,9 +64,10 @@ class Screen:
         column = max((cell_len(label) for label, _ in rows), default=0) + 2
         for label, value in rows:
             if self.width >= _LABELS_BESIDE_FROM and column < self.width // 2:
-                self.prose(value, f"  {label}:{' ' * (column - 1 - cell_len(label))}", "", colors)
+                padding = " " * (column - 1 - cell_len(label))
+                self.prose(value, f"  {label}:{padding}", colors=colors)
             else:
-                self.prose(f"{label}: {value}", "  ", "", colors)
+                self.prose(f"{label}: {value}", "  ", colors=colors)
 
     def quoted(self, text: str, lead: str = "  | ", style: str = "") -> None:
         """Text whose spacing matters, such as source code or what a player printed."""
@@ -96,6 +100,7 @@ def _folded(line: str, width: int, is_python: bool) -> Iterator[str]:
     else:
         current, depth = "", 0
         for piece in _CODE_PIECE.findall(line):
+            # Two columns are kept for Python's backslash.
             if current.strip() and piece and len(current + piece.rstrip()) > width - 2:
                 # A line that starts indented is already inside brackets.
                 is_open = depth > 0 or line.startswith(" ") or not is_python

@@ -16,7 +16,9 @@ PLACES_SHOWN = 3
 FINDINGS_A_HABIT = 3
 PRINTED_LINES = 12
 LONGEST_SOURCE_LINE = 300
+UNUSED_FILES_SHOWN = 10
 _SHORT_GAME = 20
+"""In moves. After more, a fault may depend on what the player remembers."""
 
 
 def show_check(screen: Screen, team: Team, game: Game, stored_as: str | None) -> None:
@@ -50,7 +52,7 @@ def show_check(screen: Screen, team: Team, game: Game, stored_as: str | None) ->
     _show_list(screen, "Notes", team.notes)
     if any(fault.code == "no_player" for fault in team.faults):
         unused = [f"{path}: {why}" for path, why in team.unused.items()]
-        _show_list(screen, "Files that were not used", unused[:10])
+        _show_list(screen, "Files that were not used", unused[:UNUSED_FILES_SHOWN])
     _show_score(screen, team)
 
 
@@ -60,6 +62,7 @@ def show_fault(screen: Screen, fault: Fault, number: int, team: Team, game: Game
     cards = [*example.hand, *example.table, *([example.top] if example.top else [])]
     answered = example.answered or ("" if example.answer is None else str(example.answer))
     hand = example.hand
+    # Where the answer is an index, as in "0 (Blue 3)", the hand is numbered.
     if isinstance(example.answer, int) and answered.startswith(f"{example.answer} ("):
         hand = [f"[{index}]{NO_BREAK_SPACE}{card}" for index, card in enumerate(hand)]
     screen.facts(
@@ -112,6 +115,7 @@ def _role(fault: Fault, game: Game) -> str:
 
 
 def _caveat(fault: Fault) -> str:
+    """The snippet calls a new player object. Only a shrunk fault is known to recur in one."""
     moves = len(fault.record.moves) if fault.record else 0
     if fault.shrunk_from or not (fault.games_before or moves > _SHORT_GAME):
         return ""
@@ -131,14 +135,10 @@ def _show_places(screen: Screen, fault: Fault, team: Team) -> None:
             screen.heading(f"At {where}, in {place.text}:", "")
         path = find_source(team.sources, place.file)
         lines = team.sources[path].split("\n") if path else []
-        for line in lines[place.line - 1 : place.line]:
-            screen.quoted(line.strip()[:LONGEST_SOURCE_LINE])
-    if compiling and len(fault.trace) > PLACES_SHOWN:
-        screen.prose(f"There {_are(len(fault.trace) - PLACES_SHOWN, 'more error')}.")
-
-
-def _are(number: int, noun: str) -> str:
-    return f"{'is' if number == 1 else 'are'} {count(number, noun)}"
+        if 1 <= place.line <= len(lines):
+            screen.quoted(lines[place.line - 1].strip()[:LONGEST_SOURCE_LINE])
+    if compiling and (more := len(fault.trace) - PLACES_SHOWN) > 0:
+        screen.prose(f"There {'is' if more == 1 else 'are'} {count(more, 'more error')}.")
 
 
 def _show_style(screen: Screen, team: Team) -> None:

@@ -16,14 +16,13 @@ def show_frame(
 ) -> None:
     """Without `every_hand`, only the hands that this step changed are listed."""
     frame = frames[step]
-    before = [] if every_hand else frames[step - 1].hands
     cards = [*frame.center, *(card for hand in frame.hands for card in hand)]
     colors = {card: game.face(card).color for card in cards}
     screen.line()
     screen.prose(frame.text, f"{step + 1}/{len(frames)}  ", "bold")
     rows = [("Table", ". ".join(filter(None, [", ".join(frame.center), frame.status])))]
     for seat, (name, hand) in enumerate(zip(players, frame.hands, strict=False)):
-        if before[seat : seat + 1] != [hand]:
+        if every_hand or hand != frames[step - 1].hands[seat]:
             score = f" (score {frame.scores[seat]})" if seat < len(frame.scores) else ""
             rows.append((name, (", ".join(hand) or "no cards") + score))
     screen.facts(rows, colors)
