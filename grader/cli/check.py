@@ -15,10 +15,11 @@ from grader.errors import InputError
 from grader.files import write_atomically
 from grader.grading.single import grade_alone
 from grader.intake import collect_one
-from grader.report.layout import TEAMS_FOLDER, page_name, percent, was_generated
+from grader.report.layout import TEAMS_FOLDER, page_name, was_generated
 from grader.report.pages import team_page
 from grader.report.terminal import Screen, shell_path
 from grader.report.terminal_check import show_check
+from grader.report.wording import percent
 from grader.results import FILE_NAME, Run, Team, load_run
 from grader.rubric import Rubric
 from grader.runtime.player import Entrant

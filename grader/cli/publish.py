@@ -10,10 +10,9 @@ from grader.cli.options import RunArgument
 from grader.errors import InputError
 from grader.report import site
 from grader.report.public_names import KEY_FILE, assign_pseudonyms, names_that_identify
+from grader.report.wording import listed
 from grader.results import load_run
 from grader.text import count
-
-_NAMES_LISTED = 12
 
 
 def publish(
@@ -29,7 +28,7 @@ def publish(
     if ungraded := [team.name for team in run.teams if team.status == "not_graded"]:
         warn(
             f"Warning: {count(len(ungraded), 'team')} not graded (not_graded): "
-            f"{_listed(ungraded)}. The standings may change once every team is graded."
+            f"{listed(ungraded)}. The standings may change once every team is graded."
         )
     entrants = site.entrants(run)
     if not entrants:
@@ -47,18 +46,13 @@ def publish(
 
     if not pseudonyms:
         if replaced := [name for name in hidden if name in entrants]:
-            say(f"Replaced with a pseudonym, as it may name a student: {_listed(replaced)}.")
+            say(f"Replaced with a pseudonym, as it may name a student: {listed(replaced)}.")
         shown = entrants.difference(hidden)
         if unknown := [team.name for team in run.teams if team.name in shown and not team.members]:
             warn(
                 "With no members on record, these team names were published unchecked: "
-                f"{_listed(unknown)}. If one names a student, publish again with --pseudonyms."
+                f"{listed(unknown)}. If one names a student, publish again with --pseudonyms."
             )
     if hidden:
         say(f"The key to the pseudonyms is {folder / KEY_FILE}. Keep it private.")
     say(f"Wrote {out / site.PAGE}. Open it, or put the folder on any web server.")
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _NAMES_LISTED
-    return ", ".join(names[:_NAMES_LISTED]) + (f" and {more:,} more" if more > 0 else "")

@@ -15,7 +15,7 @@ from grader import simulation
 from grader.cli.console import err, out, say, warn
 from grader.cli.options import JobsOption, SandboxKind, SandboxOption
 from grader.errors import InputError
-from grader.report.layout import percent
+from grader.report.wording import percent
 from grader.simulation import Rate, Simulation
 from grader.simulation.rule_sets import COURSE
 from grader.simulation.running import DEFAULT_GAMES

@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.table import Table
 
 from grader.cli.console import out, say, warn
-from grader.report.layout import aligned_points
+from grader.report.wording import aligned_points
 from grader.results import Run, Team
 from grader.text import count, printable
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from grader.report.layout import plain_words
 from grader.report.team_view import category_title, fault_title
+from grader.report.wording import plain_words
 from grader.results import Category, Run, Team
 
 BINS = 10

@@ -3,7 +3,6 @@
 A page is one file. Its styles and scripts are inlined, so it can be mailed or opened offline.
 """
 
-from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from markupsafe import Markup
 
 from grader import __version__
 from grader.files import safe_name
-from grader.results import Student
+from grader.report import wording
 from grader.text import count, points, printable
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -37,19 +36,19 @@ def environment(*folders: Path) -> Environment:
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     jinja.globals["version"] = __version__
     jinja.filters.update(
-        aligned_points=aligned_points,
+        aligned_points=wording.aligned_points,
         counted=count,
         digest=lambda digest: digest[:DIGEST_SHOWN],
-        ordinal=ordinal,
-        percent=percent,
-        person=person,
-        plain_words=plain_words,
+        ordinal=wording.ordinal,
+        percent=wording.percent,
+        person=wording.person,
+        plain_words=wording.plain_words,
         points=points,
         prose=prose,
-        signed_points=signed_points,
+        signed_points=wording.signed_points,
         team_link=lambda name: f"{TEAMS_FOLDER}/{quote(page_name(name))}",
         thousands="{:,}".format,
-        when=when,
+        when=wording.when,
     )
     return jinja
 
@@ -69,45 +68,6 @@ def was_generated(path: Path, kind: str) -> bool:
 
 def page_name(team: str) -> str:
     return f"{safe_name(team)}.html"
-
-
-def aligned_points(value: float) -> str:
-    """A mark rounded as everywhere else, with both decimals, to line up in a column."""
-    return f"{float(points(value)):.2f}"
-
-
-def signed_points(value: float) -> str:
-    sign = "+" if value >= 0 else "\N{MINUS SIGN}"
-    return sign + points(abs(value))
-
-
-def plain_words(identifier: str) -> str:
-    """`magic_number` is "Magic number"."""
-    words = identifier.replace("_", " ").replace("-", " ")
-    return words[:1].upper() + words[1:]
-
-
-def percent(fraction: float, decimals: int = 1) -> str:
-    return f"{fraction:.{decimals}%}"
-
-
-def ordinal(number: int) -> str:
-    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"
-
-
-def when(stamp: str) -> str:
-    """An ISO time in words, at its own offset rather than this machine's."""
-    try:
-        moment = datetime.fromisoformat(stamp.replace("Z", "+00:00"))
-    except ValueError:
-        return stamp
-    return f"{moment.day} {moment:%b %Y, %H:%M} {moment.tzname() or ''}".strip()
-
-
-def person(student: Student) -> str:
-    """What to call a student. Never their id, since teammates read the same page."""
-    return student.name or student.username or student.email or "A student"
 
 
 def prose(text: str) -> Markup:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.files import safe_name
-from grader.report.layout import plain_words
 from grader.report.listing import Line, excerpt, find_source, whole_file
+from grader.report.wording import plain_words
 from grader.results import Category, Example, Fault, Place, Run, StyleFinding, Team
 from grader.text import count, snake_case
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from grader.games.base import Game
-from grader.report.layout import plain_words
 from grader.report.listing import find_source
 from grader.report.team_view import call_as_written, category_title, fault_title, style_habits
 from grader.report.terminal import NO_BREAK_SPACE, Screen
+from grader.report.wording import plain_words
 from grader.results import Example, Fault, Team
 from grader.text import count, points
 

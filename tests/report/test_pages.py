@@ -5,7 +5,7 @@ import pytest
 from pydantic import BaseModel
 
 from grader.cli.summary import show_summary
-from grader.report import class_view, layout, similarity_view
+from grader.report import class_view, similarity_view, wording
 from grader.report.heat_map import SHADES, HeatMap
 from grader.report.pages import write_pages
 from grader.report.public_names import PublicNames
@@ -185,11 +185,16 @@ def test_points_lose_only_their_trailing_zeros(value, shown):
 
 
 def test_a_column_of_scores_rounds_as_the_teams_page_does(tmp_path, capsys):
-    assert layout.aligned_points(7.125) == points(7.125) == "7.13"
+    assert wording.aligned_points(7.125) == points(7.125) == "7.13"
     show_summary(run_of(Team(name="Nearly", score=99.96)), tmp_path)
     assert "99.96" in capsys.readouterr().out
 
 
+def test_a_long_list_of_names_is_cut_and_counted():
+    assert wording.listed(list("abcdefghijkl")).endswith("k, l")
+    assert wording.listed(list("abcdefghijklmn")).endswith("k, l and 2 more")
+
+
 def test_ordinals():
-    shown = " ".join(map(layout.ordinal, (1, 2, 3, 4, 11, 12, 13, 21, 112)))
+    shown = " ".join(map(wording.ordinal, (1, 2, 3, 4, 11, 12, 13, 21, 112)))
     assert shown == "1st 2nd 3rd 4th 11th 12th 13th 21st 112th"

@@ -7,11 +7,10 @@ from grader.errors import InputError
 from grader.report.gradebook.columns import extra_credit_column, score_column
 from grader.report.gradebook.people import Member, describe, match_members
 from grader.report.gradebook.sheet import Column, Sheet, number
+from grader.report.wording import listed
 from grader.results import Run, Team
 from grader.tables import as_text
 from grader.text import count, points
-
-_TEAMS_NAMED = 8
 
 
 @dataclass
@@ -57,11 +56,7 @@ def _by_category(marks: Mapping[str, list[str]]) -> str:
     for team, categories in marks.items():
         for category in categories:
             teams.setdefault(category, []).append(team)
-    return "".join(
-        f"\n  {category}: {', '.join(names[:_TEAMS_NAMED])}"
-        + (f" and {len(names) - _TEAMS_NAMED} more" if len(names) > _TEAMS_NAMED else "")
-        for category, names in teams.items()
-    )
+    return "".join(f"\n  {category}: {listed(names)}" for category, names in teams.items())
 
 
 def fill_gradebook(

@@ -1,0 +1,54 @@
+"""How reports write numbers, times and names, on a page or in the terminal."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from grader.results import Student
+from grader.text import points
+
+NAMES_LISTED = 12
+
+
+def aligned_points(value: float) -> str:
+    """A mark rounded as everywhere else, with both decimals, to line up in a column."""
+    return f"{float(points(value)):.2f}"
+
+
+def signed_points(value: float) -> str:
+    sign = "+" if value >= 0 else "\N{MINUS SIGN}"
+    return sign + points(abs(value))
+
+
+def plain_words(identifier: str) -> str:
+    """`magic_number` is "Magic number"."""
+    words = identifier.replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def percent(fraction: float, decimals: int = 1) -> str:
+    return f"{fraction:.{decimals}%}"
+
+
+def ordinal(number: int) -> str:
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def when(stamp: str) -> str:
+    """An ISO time in words, at its own offset rather than this machine's."""
+    try:
+        moment = datetime.fromisoformat(stamp.replace("Z", "+00:00"))
+    except ValueError:
+        return stamp
+    return f"{moment.day} {moment:%b %Y, %H:%M} {moment.tzname() or ''}".strip()
+
+
+def person(student: Student) -> str:
+    """What to call a student. Never their id, since teammates read the same page."""
+    return student.name or student.username or student.email or "A student"
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = len(names) - NAMES_LISTED
+    return ", ".join(names[:NAMES_LISTED]) + (f" and {more:,} more" if more > 0 else "")
