@@ -3,25 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from posixpath import basename
 
 from grader.files import safe_name
 from grader.games.base import Interface
-from grader.intake.choosing import Undecided, choose, is_practice, is_stock, plausible, team_part
-from grader.intake.java import JavaCode
+from grader.intake.choosing import Undecided, choose, is_practice, plausible, team_part
+from grader.intake.code import Code
+from grader.intake.java_outline import simple_name
 from grader.intake.plans import find_plan, is_standard_name, plan_rank
-from grader.intake.python import PythonCode
-from grader.intake.sources import (
-    COURSE_COPY,
-    Build,
-    Candidate,
-    Source,
-    has_suffix,
-    language_of,
-    read_source,
-)
-from grader.intake.unpack import MAX_SOURCE_BYTES, Contents, unpack
+from grader.intake.sources import COURSE_COPY, Build, Candidate, has_suffix, language_of
+from grader.intake.unpack import Contents, unpack
 from grader.intake.uploads import Attempt
-from grader.submission import Document, Language, Submission
+from grader.submission import Document, Submission
 
 MAX_CANDIDATES = 200
 
@@ -34,40 +27,14 @@ class Assembled:
     notes: list[str] = field(default_factory=list)
     """For the instructor."""
     used: list[str] = field(default_factory=list)
-
-
-class Code:
-    """The source files of an attempt, in every language that the game has."""
-
-    def __init__(self, contents: Contents, interface: Interface, thorough: bool = False) -> None:
-        self.sources: list[Source] = []
-        for path, data in contents.files.items():
-            language = language_of(path) or (
-                _disguised(path, data, interface) if thorough else None
-            )
-            if language and language in interface.languages:
-                self.sources.append(read_source(path, data, language))
-        self.java = JavaCode([s for s in self.sources if s.language == "java"], interface)
-        self.by_language: dict[Language, JavaCode | PythonCode] = {
-            "java": self.java,
-            "python": PythonCode([s for s in self.sources if s.language == "python"], interface),
-        }
-        found = [c for code in self.by_language.values() for c in code.candidates()]
-        self.candidates = sorted(found, key=lambda c: (len(c.source.path), c.source.path))
-        self.course_copies = [s for code in self.by_language.values() for s in code.course_copies]
-
-    def needed_by(self, path: str) -> set[str]:
-        """The paths of the files that the players in one file use."""
-        players = [player for player in self.candidates if player.source.path == path]
-        return {
-            source.path
-            for player in players[:1]
-            for source in self.by_language[player.source.language].build({"": player}).used.values()
-        }
+    """The attempt's paths that went into the submission."""
 
 
 def assemble(attempt: Attempt, interface: Interface, wanted: Sequence[str] = ()) -> Assembled:
-    """The submission, named after its class or its upload. Its `id` is left to the caller."""
+    """The submission, named after its class or its upload. Its `id` is left to the caller.
+
+    `wanted` holds the classes that an override names.
+    """
     contents = unpack(attempt.nodes)
     code = Code(replace(contents, files=contents.files | attempt.borrowed), interface)
     if not plausible(code.candidates, interface) and not contents.refused:
@@ -101,11 +68,11 @@ def _add_program(
     interface: Interface,
     wanted: Sequence[str],
 ) -> None:
-    own = [c for c in code.candidates if attempt.lead in (None, c.source.path)]
-    own = [c for c in own if c.source.path not in attempt.borrowed]
+    own = [c for c in code.candidates if attempt.owns(c.source.path)]
     if len(own) > MAX_CANDIDATES:
         raise Undecided(f"Over {MAX_CANDIDATES} classes could be the player. Remove the others.")
     players = choose(own, interface, wanted, attempt.title)
+    # True when there is no player at all, too.
     if not wanted and all(is_practice(player, interface) for player in players.values()):
         _refuse_player_without_source(contents, code, interface)
         result.notes += [
@@ -122,28 +89,31 @@ def _add_program(
     if interface.players_share_code:
         result.notes += _shared(build, attempt)
     elif attempt.lead and not attempt.is_alone:
-        _refuse_other_players(build, code, attempt.lead, interface)
+        _refuse_other_players(build, code, attempt.lead)
     submission = result.submission
     submission.program = build.program
     submission.originals = {path: source.text for path, source in build.used.items()}
-    submission.repairs += build.repairs
-    submission.repairs += [
-        f"{source.name} was saved {source.saved_as}, and was converted. Save it as plain UTF-8."
-        for source in build.used.values()
-        if source.saved_as
-    ]
-    submission.repairs += [
-        f"The class {player.name} was graded. End its name with {interface.class_suffix}."
-        for player in players.values()
-        if not has_suffix(player.name, interface.class_suffix)
-    ]
-    submission.repairs = list(dict.fromkeys(submission.repairs))
+    submission.repairs = _repairs(build, list(players.values()), interface)
     result.used += [source.path for source in build.used.values()]
     # With several roles, every team's classes have the same names.
     if len(interface.roles) == 1 and (name := team_part(last.name, interface)):
         submission.name = safe_name(name)
     if not wanted:
         result.notes += _passed_over(list(players.values()), plausible(own, interface))
+
+
+def _repairs(build: Build, players: Sequence[Candidate], interface: Interface) -> list[str]:
+    converted = [
+        f"{source.name} was saved {source.saved_as}, and was converted. Save it as plain UTF-8."
+        for source in build.used.values()
+        if source.saved_as
+    ]
+    misnamed = [
+        f"The class {player.name} was graded. End its name with {interface.class_suffix}."
+        for player in players
+        if not has_suffix(player.name, interface.class_suffix)
+    ]
+    return list(dict.fromkeys([*build.repairs, *converted, *misnamed]))
 
 
 def _passed_over(players: Sequence[Candidate], candidates: Sequence[Candidate]) -> list[str]:
@@ -163,16 +133,13 @@ def _passed_over(players: Sequence[Candidate], candidates: Sequence[Candidate]) 
 
 
 def _shared(build: Build, attempt: Attempt) -> list[str]:
-    paths = [source.path for source in build.used.values()]
-    others = [
-        path for path in paths if path in attempt.borrowed or attempt.lead not in (None, path)
-    ]
+    others = [source.path for source in build.used.values() if not attempt.owns(source.path)]
     return [f"It was graded with {', '.join(others)}, which it uses."] if others else []
 
 
-def _refuse_other_players(build: Build, code: Code, lead: str, interface: Interface) -> None:
+def _refuse_other_players(build: Build, code: Code, lead: str) -> None:
     """A file among loose ones may share helpers, but not a player that may be another team's."""
-    for other in loose_players(code, interface):
+    for other in code.loose_players():
         if other.source.path != lead and other.source in build.used.values():
             raise Undecided(
                 f"{lead} uses {other.name}, which lies beside it and is a player too. "
@@ -180,43 +147,11 @@ def _refuse_other_players(build: Build, code: Code, lead: str, interface: Interf
             )
 
 
-def loose_players(code: Code, interface: Interface) -> list[Candidate]:
-    """The classes among loose files that stand for a team, unlike base classes and helpers."""
-    found = []
-    bases = {name for candidate in code.candidates for name in candidate.ancestors}
-    used = {name for c in code.candidates for name in c.mentions - {c.name}}
-    for candidate in code.candidates:
-        names = (candidate.name, candidate.source.stem)
-        named = any(has_suffix(name, interface.class_suffix) for name in names)
-        is_base, is_used = candidate.name in bases, candidate.name in used
-        if not named and (is_base or is_used or is_practice(candidate, interface)):
-            continue
-        is_opponent = is_stock(candidate, interface) or is_practice(candidate, interface)
-        if (is_base or is_used) and is_opponent and not interface.players_share_code:
-            continue
-        if not candidate.certain and (is_used or not named):
-            continue
-        if plausible([candidate], interface):
-            found.append(candidate)
-    return found
-
-
-def _disguised(path: str, data: bytes, interface: Interface) -> Language | None:
-    """The language of a player that was saved as text, or with no extension."""
-    stem, _, extension = path.rpartition("/")[2].partition(".")
-    if extension.lower() not in ("", "txt") or not has_suffix(stem, interface.class_suffix):
-        return None
-    text = read_source(path, data[:MAX_SOURCE_BYTES], "java").text
-    if len(data) > MAX_SOURCE_BYTES or not re.search(r"\bclass\s", text):
-        return None
-    return "python" if re.search(r"^[ \t]*def ", text, re.MULTILINE) else "java"
-
-
 def _refuse_player_without_source(contents: Contents, code: Code, interface: Interface) -> None:
-    known = {name.rpartition(".")[2] for name in interface.java_classes}
+    known = {simple_name(name) for name in interface.java_classes}
     known |= {candidate.name for candidate in code.candidates}
     for path in [*contents.files, *contents.skipped]:
-        found = _NOT_SOURCE.fullmatch(path.rpartition("/")[2])
+        found = _NOT_SOURCE.fullmatch(basename(path))
         if found and found[1] not in known and has_suffix(found[1], interface.class_suffix):
             raise Undecided(f"{path} is not source code, and its source is missing. Ask for it.")
 
@@ -233,7 +168,7 @@ def _refuse_player_in_course_module(code: Code, interface: Interface) -> None:
 
 def _add_plan(result: Assembled, contents: Contents) -> None:
     if path := find_plan(contents.files):
-        name = path.rpartition("/")[2]
+        name = basename(path)
         result.submission.testing_plan = Document(name, contents.files[path])
         result.used.append(path)
         if not is_standard_name(name):
@@ -262,8 +197,7 @@ def _account_for_the_rest(
         else:
             reasons[source.path] = "The player does not use it."
     reasons |= contents.skipped | {path: f"It {why}" for path, why in contents.refused.items()}
-    unused = {path: why for path, why in reasons.items() if path not in result.used}
-    unused = {path: why for path, why in unused.items() if path not in attempt.borrowed}
+    unused = {p: why for p, why in reasons.items() if attempt.owns(p) and p not in result.used}
     result.submission.unused = dict(sorted((unused | attempt.unused).items()))
 
 

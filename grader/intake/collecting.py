@@ -13,14 +13,14 @@ from grader.intake.assembly import assemble
 from grader.intake.choosing import Choice
 from grader.intake.lateness import assess
 from grader.intake.layout import Layout, divide
-from grader.intake.lms import inside, original_name, read_download
+from grader.intake.lms import original_name, read_download
 from grader.intake.loose import loose_attempt
 from grader.intake.naming import Naming
 from grader.intake.roster import Roster, read_roster
 from grader.intake.sources import language_of
 from grader.intake.teams import Pick, Team, form_teams, pick
-from grader.intake.tree import Node, Refused, from_disk, open_archive
-from grader.intake.unpack import clutter
+from grader.intake.tree import Node, Refused, from_disk, inside, open_archive
+from grader.intake.unpack import without_clutter
 from grader.intake.uploads import Attempt, Upload
 from grader.results import Lateness, MissingTeam, Student
 from grader.rubric.deadline import Deadline
@@ -103,7 +103,7 @@ def collect_one(path: Path, interface: Interface, *, choice: Choice | None = Non
 
 def _folder_attempts(root: Node) -> list[Attempt]:
     nodes = inside(root)
-    download = read_download([node for node in nodes if not clutter(node)])
+    download = read_download(without_clutter(nodes))
     if len(download.uploads) == 1 and not download.rest:
         return download.uploads[0].attempts
     return [Attempt(root.name, root.name, nodes)]
@@ -147,7 +147,7 @@ def _top(path: Path, root: Node, stack: ExitStack) -> tuple[list[Node], str]:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     # Zipping a folder wraps it in another.
-    real = [node for node in nodes if not clutter(node)]
+    real = without_clutter(nodes)
     if len(real) == 1 and real[0].is_folder and not read_download(real).uploads:
         with suppress(Refused):
             return real[0].children(), real[0].name

@@ -1,12 +1,18 @@
 """Finds the players among Java files, and the files that they need."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from grader.games.base import Interface
 from grader.intake.java_mending import Course, Mender
-from grader.intake.java_outline import JavaType, outline, qualify
+from grader.intake.java_outline import (
+    MAX_NAME_PARTS,
+    JavaType,
+    outline,
+    package_of,
+    qualify,
+    simple_name,
+)
 from grader.intake.sources import (
     MAX_ANCESTORS,
     MAX_VERSIONS,
@@ -19,14 +25,11 @@ from grader.intake.sources import (
 from grader.submission import Program
 
 _TEST_LIBRARIES = ("org.junit", "junit.", "org.testng")
-# Names that compile with no import of their own, so a stray file must not capture them.
-JDK_NAME = re.compile(
-    "ArrayList|Arrays|Collections|Comparator|Deque|HashMap|Iterator|LinkedList|List|Map|Math|"
-    "Objects|Optional|Queue|Random|Scanner|Set|Stack|String|System|Timer|Vector"
-)
 
 
 class JavaCode:
+    """An attempt's Java files. `PythonCode` answers the same questions for Python."""
+
     def __init__(self, sources: Sequence[Source], interface: Interface) -> None:
         self.interface = interface
         self.outlines = {source: outline(source.text) for source in sources}
@@ -46,7 +49,7 @@ class JavaCode:
                 if declared.nested or declared in own:
                     self._types[declared.name].append((source, declared))
         self._bases = {
-            name.rpartition(".")[2]
+            simple_name(name)
             for file in self.outlines.values()
             for declared in file.types
             for name in declared.supertypes
@@ -77,7 +80,7 @@ class JavaCode:
         reached = [source for source in used if source in self.outlines]
         seen = {declared.name for source in reached for declared in self.outlines[source].types}
         extra = []
-        for source in reached:
+        for source in reached:  # which grows as more are found
             for name in sorted(self.outlines[source].simple_names - seen):
                 seen.add(name)
                 versions = copied.get(name, [])
@@ -133,7 +136,7 @@ class JavaCode:
         classes = {}
         for role, player in players.items():
             package = self.outlines[player.source].package
-            classes[role] = qualify(mender.new_package(package), player.qualified.split(".")[-1])
+            classes[role] = qualify(mender.new_package(package), simple_name(player.qualified))
             if not self.course.allows(package):
                 found = f"is in package {package}" if package else "has no package line"
                 repairs.append(
@@ -143,6 +146,7 @@ class JavaCode:
         return Build(Program("java", sources, classes), used, repairs)
 
     def _proper_stem(self, source: Source) -> str:
+        """The name that the compiler demands of the file: that of its public class."""
         types = self.outlines[source].top_types
         names = [t.name for t in types if "public" in t.modifiers]
         if not names and not source.stem.isidentifier():
@@ -176,7 +180,7 @@ class JavaCode:
 
     def _inheritance(self, source: Source, declared: JavaType) -> tuple[set[str], set[str], bool]:
         """Its supertypes' names, all its methods, and whether it has the course's interface."""
-        wanted = self.interface.java_interface.rpartition(".")[2]
+        wanted = simple_name(self.interface.java_interface)
         ancestors: set[str] = set()
         methods: set[str] = set()
         implements = False
@@ -185,7 +189,7 @@ class JavaCode:
             source, declared = pending.pop()
             methods |= declared.methods
             for supertype in declared.supertypes:
-                name = supertype.rpartition(".")[2]
+                name = simple_name(supertype)
                 if name == wanted and self._means_the_interface(source, supertype):
                     implements = True
                 elif name not in ancestors and self._types.get(name):
@@ -196,6 +200,7 @@ class JavaCode:
         return ancestors, methods, implements
 
     def _means_the_interface(self, source: Source, written: str) -> bool:
+        """Whether `written` is the course's interface, not a namesake of the team's own."""
         for name in self._meanings(source, written):
             if name == self.interface.java_interface:
                 return True
@@ -206,7 +211,7 @@ class JavaCode:
     def _meanings(self, source: Source, dotted: str) -> Iterator[str]:
         """The top-level classes that a name may stand for, in the order that Java tries them."""
         file = self.outlines[source]
-        first, *rest = dotted.split(".")[:20]
+        first, *rest = dotted.split(".")[:MAX_NAME_PARTS]
         for line in file.imports:
             if not line.on_demand and line.name.endswith(f".{first}"):
                 yield line.name
@@ -219,7 +224,7 @@ class JavaCode:
         """The files needed, and for each package with a wrong line the one that it must join."""
         needed = list(dict.fromkeys(players))
         joins: dict[str, str] = {}
-        for source in needed:
+        for source in needed:  # which grows as more are found
             file = self.outlines[source]
             local = {declared.name for declared in file.types}
             for dotted in sorted(file.names):
@@ -228,13 +233,14 @@ class JavaCode:
                 meanings = list(self._meanings(source, dotted))
                 name = next((m for m in meanings if m in self._declaring), None)
                 if name is None and (name := self._stray(source, dotted, meanings)):
-                    self._join(joins, file.package, name.rpartition(".")[0])
+                    self._join(joins, file.package, package_of(name))
                 versions = self._declaring.get(name or "", [])
                 if versions and not any(version in needed for version in versions):
                     needed.append(max(versions, key=lambda v: self._fitness(v, source, dotted)))
         return needed, joins
 
     def _join(self, joins: dict[str, str], one: str, other: str) -> None:
+        """Make two packages one. The course's survives, and the unnamed one never does."""
         one, other = joins.get(one, one), joins.get(other, other)
         if not one or other == self.interface.java_package:
             one, other = other, one
@@ -242,6 +248,7 @@ class JavaCode:
             joins |= {package: one for package in joins if joins[package] == other} | {other: one}
 
     def _fitness(self, version: Source, user: Source, dotted: str) -> tuple[int, ...]:
+        """`Source.preference`, with a file named after the class ahead of others as near."""
         shared, *rest = version.preference(user)
         return (shared, version.stem in dotted.split("."), *rest)
 
@@ -251,8 +258,7 @@ class JavaCode:
         name = dotted.split(".")[0]
         if name in self.course.by_simple_name or meanings[0] != qualify(package, name):
             return None
-        nested = {course.rpartition(".")[2] for course in self.interface.java_nested_classes}
-        if JDK_NAME.fullmatch(name) or name in nested:
+        if self.course.needs_no_file(name):
             return None
         for other, declared in self._types.get(name, []):
             theirs = self.outlines[other].package

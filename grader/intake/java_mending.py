@@ -4,8 +4,23 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from grader.games.base import Interface
-from grader.intake.java_outline import DOTTED_NAME, Outline, Span, edited, qualify, squeeze
+from grader.intake.java_outline import (
+    DOTTED_NAME,
+    MAX_NAME_PARTS,
+    Outline,
+    Span,
+    edited,
+    package_of,
+    qualify,
+    simple_name,
+    squeeze,
+)
 from grader.intake.sources import Source
+
+_JDK_NAME = re.compile(
+    "ArrayList|Arrays|Collections|Comparator|Deque|HashMap|Iterator|LinkedList|List|Map|Math|"
+    "Objects|Optional|Queue|Random|Scanner|Set|Stack|String|System|Timer|Vector"
+)
 
 
 class Course:
@@ -13,10 +28,11 @@ class Course:
 
     def __init__(self, interface: Interface, files: Sequence[Outline]) -> None:
         self.interface = interface
-        self.by_simple_name = {name.rpartition(".")[2]: name for name in interface.java_classes}
-        self.packages = {name.rpartition(".")[0] for name in interface.java_classes}
+        self.by_simple_name = {simple_name(name): name for name in interface.java_classes}
+        self.packages = {package_of(name) for name in interface.java_classes}
         self._home, _, self._player = interface.java_interface.rpartition(".")
         self.other_homes = {home for file in files for home in self._homes_shown_by(file)}
+        # Code with no package that uses the interface without importing it expects it beside it.
         unpackaged = [file for file in files if not file.package]
         if any(self._player in file.names for file in unpackaged) and not any(
             line.name.startswith(self._home) for file in unpackaged for line in file.imports
@@ -29,6 +45,11 @@ class Course:
         ours = self.by_simple_name.get(name)
         return ours is not None and (ours == qualify(package, name) or package in self.other_homes)
 
+    def needs_no_file(self, name: str) -> bool:
+        """Whether it is the JDK's or nested in a class of ours, so no stray file may capture it."""
+        nested = map(simple_name, self.interface.java_nested_classes)
+        return name in nested or bool(_JDK_NAME.fullmatch(name))
+
     def allows(self, package: str) -> bool:
         """Whether the assignment lets a player be in this package."""
         interface = self.interface
@@ -38,7 +59,7 @@ class Course:
         """The text of a team's copy, in the package where the mended program looks for it."""
         name = file.top_types[0].name
         if self.owns(file.package, name):
-            package = self.by_simple_name[name].rpartition(".")[0]
+            package = package_of(self.by_simple_name[name])
         else:
             package = self._home if file.package in self.other_homes else file.package
         edits = {} if package == file.package else {file.package_span: f"package {package}; "}
@@ -52,6 +73,7 @@ class Course:
         return {home.removesuffix(dot + tail) + p.removeprefix(root) for p in self.packages}
 
     def _homes_shown_by(self, file: Outline) -> set[str]:
+        """The packages in which this file shows that the team kept the course's classes."""
         homes = set()
         for declared in file.top_types:
             is_ours = declared.name == self._player and declared.kind == "interface"
@@ -140,6 +162,7 @@ class Mender:
         return edited(source.text, edits)
 
     def _plan_moves(self, own: set[tuple[str, str]], joins: Mapping[str, str]) -> dict[str, str]:
+        """Old package to new. Nothing moves if two classes would then have one name."""
         target = self.course.interface.java_package
         moves = {}
         if target in self.course.packages:
@@ -159,25 +182,28 @@ class Mender:
         return name in file.names and not any(i.name.startswith(package) for i in file.imports)
 
     def _renamed(self, file: Outline) -> dict[Span, str]:
+        """Edits to the qualified names of classes that are no longer where the file says."""
+        if not self._renames:
+            return {}
         edits = {}
-        for found in DOTTED_NAME.finditer(file.code, file.package_span[1]) if self._renames else ():
+        for found in DOTTED_NAME.finditer(file.code, file.package_span[1]):
             parts = squeeze(found.group()).split(".")
-            for length in range(2, min(len(parts), 20) + 1):
+            for length in range(2, min(len(parts), MAX_NAME_PARTS) + 1):
                 if new := self._renames.get(".".join(parts[:length])):
                     edits[found.span()] = ".".join([new, *parts[length:]])
         return edits
 
     def _missing_nested_imports(self, file: Outline) -> list[str]:
         declared = {t.name for other in self.files.values() for t in other.types}
-        settled = declared | {line.name.rpartition(".")[2] for line in file.imports}
+        settled = declared | {simple_name(line.name) for line in file.imports}
         used = {name.split(".")[0] for name in file.names} - settled
         # A class also sees the types nested in its supertypes.
-        in_scope = {line.name.rpartition(".")[2] for line in file.imports if line.on_demand}
+        in_scope = {simple_name(line.name) for line in file.imports if line.on_demand}
         in_scope |= self._supertypes(file)
         return sorted(
             nested
             for nested in self.course.interface.java_nested_classes
-            if nested.split(".")[-1] in used and nested.split(".")[-2] not in in_scope
+            if simple_name(nested) in used and simple_name(package_of(nested)) not in in_scope
         )
 
     def _supertypes(self, file: Outline) -> set[str]:
@@ -185,7 +211,7 @@ class Mender:
         found: set[str] = set()
         pending = [name for declared in file.types for name in declared.supertypes]
         while pending:
-            if (name := pending.pop().rpartition(".")[2]) not in found:
+            if (name := simple_name(pending.pop())) not in found:
                 found.add(name)
                 pending += parents.get(name, [])
         return found
@@ -193,7 +219,7 @@ class Mender:
     def _missing_imports(self, file: Outline) -> list[str]:
         reachable = {self.new_package(file.package)}
         reachable |= {self.new_package(line.name) for line in file.imports if line.on_demand}
-        settled = {line.name.rpartition(".")[2] for line in file.imports if not line.on_demand}
+        settled = {simple_name(line.name) for line in file.imports if not line.on_demand}
         settled |= {
             t.name for t in file.types if t.nested or not self.course.owns(file.package, t.name)
         }

@@ -19,6 +19,7 @@ _NOT_CODE = re.compile(
 _PACKAGE = re.compile(rf"\bpackage\s+({DOTTED_NAME.pattern})\s*;?")
 _IMPORT = re.compile(rf"\bimport\s+(?:static\s+)?({DOTTED_NAME.pattern})(\s*\.\s*\*)?\s*;?")
 _TOKEN = re.compile(r"[\w$]+|\S")
+MAX_NAME_PARTS = 20
 _KINDS = {"class", "interface", "enum", "record"}
 _CLAUSES = {"extends", "implements", "permits"}
 _LONGEST_HEADER = 200
@@ -85,6 +86,14 @@ def squeeze(dotted: str) -> str:
 
 def qualify(package: str, name: str) -> str:
     return f"{package}.{name}" if package else name
+
+
+def simple_name(dotted: str) -> str:
+    return dotted.rpartition(".")[2]
+
+
+def package_of(dotted: str) -> str:
+    return dotted.rpartition(".")[0]
 
 
 def outline(text: str) -> Outline:

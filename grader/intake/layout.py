@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from posixpath import basename
 
 from grader.games.base import Interface
-from grader.intake.assembly import Code, assemble, loose_players
+from grader.intake.assembly import assemble
 from grader.intake.choosing import plausible
-from grader.intake.lms import inside, read_download
+from grader.intake.code import Code
+from grader.intake.lms import read_download
 from grader.intake.loose import LooseFiles
 from grader.intake.sharing import lend
 from grader.intake.sources import COURSE_COPY, language_of, words
-from grader.intake.tree import Node, Refused
-from grader.intake.unpack import clutter, is_project, unpack
+from grader.intake.tree import Node, Refused, inside
+from grader.intake.unpack import clutter, is_project, unpack, without_clutter
 from grader.intake.uploads import Attempt, Upload
 from grader.intake.versions import as_uploads
 
@@ -45,7 +47,7 @@ class _Divider:
         self.layout = Layout()
 
     def divide(self, everything: Sequence[Node], title: str, prefix: str) -> None:
-        nodes = [node for node in everything if not clutter(node)]
+        nodes = without_clutter(everything)
         download = read_download(nodes)
         rest = download.rest
         if download.uploads:
@@ -132,9 +134,9 @@ class _Divider:
         names = ("src", "main", "players", *self.interface.java_package.split("."))
         opened = []
         for node in nodes:
-            is_package = node.name.rpartition("/")[2] in names or node.name.endswith("main/java")
+            is_package = basename(node.name) in names or node.name.endswith("main/java")
             if node.is_folder and is_package and node.name.count("/") <= MAX_WRAPPERS:
-                within = [child for child in inside(node) if not clutter(child)]
+                within = without_clutter(inside(node))
                 opened += self._open_packages(
                     [replace(child, name=f"{node.name}/{child.name}") for child in within]
                 )
@@ -161,18 +163,18 @@ class _Divider:
 
     def _is_project_part(self, node: Node) -> bool:
         packages = (*self.interface.java_package.split("."), self.interface.python_module)
-        name = node.name.rpartition("/")[2]
+        name = basename(node.name)
         return node.is_folder and (name in packages or bool(_PROJECT_PARTS.fullmatch(name)))
 
     def _holds_no_work(self, folder: Node) -> bool:
         contents = unpack([folder])
         code = Code(contents, self.interface)
         shares = self.interface.players_share_code
-        players = loose_players(code, self.interface) if shares else code.candidates
+        players = code.loose_players() if shares else code.candidates
         return not (contents.refused or players)
 
     def _is_one_team(self, everything: Sequence[Node], title: str) -> bool:
-        nodes = [node for node in everything if not clutter(node)]
+        nodes = without_clutter(everything)
         teams = self._team_folders(nodes, most=2)
         if len(teams) > 1:
             return False
@@ -218,7 +220,7 @@ class _Divider:
             # A link in place of a team's folder or zip is that team's problem.
             is_team = node.refusal and "/" not in node.name and not _is_document(node)
             if node.is_container or (is_team and node not in taken):
-                folders[node] = Attempt(node.name, node.stem.rpartition("/")[2], inside(node))
+                folders[node] = Attempt(node.name, basename(node.stem), inside(node))
         lent = set()
         if self.interface.players_share_code:
             lent = lend([*attempts, *folders.values()], nodes, self.interface)
@@ -256,7 +258,7 @@ def _contents(container: Node) -> list[Node]:
     nodes = [container]
     for _ in range(MAX_WRAPPERS):
         try:
-            nodes = [node for node in nodes[0].children() if not clutter(node)]
+            nodes = without_clutter(nodes[0].children())
         except Refused:
             return []
         if len(nodes) != 1 or not nodes[0].is_container or read_download(nodes).uploads:

@@ -13,7 +13,7 @@ import yaml
 
 from grader.errors import InputError
 from grader.intake.sources import copy_number, language_of, without_copy_marks
-from grader.intake.tree import MB, Node, Refused
+from grader.intake.tree import MB, Node, Refused, inside
 from grader.intake.unpack import unpack
 from grader.intake.uploads import Attempt, Upload
 from grader.results import Student
@@ -166,14 +166,6 @@ def _once_for_each_group(uploads: Sequence[Upload]) -> list[Upload]:
         if (first := kept.setdefault((attempt.title, files), upload)) is not upload:
             first.people += upload.people
     return list(kept.values())
-
-
-def inside(node: Node) -> list[Node]:
-    """A folder's contents; anything else, or a folder that cannot be listed, stands for itself."""
-    with suppress(Refused):
-        if node.is_folder:
-            return node.children()
-    return [node]
 
 
 def _match_canvas(name: str) -> re.Match[str] | None:

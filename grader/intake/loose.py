@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from posixpath import basename
 
 from grader.errors import InputError
 from grader.games.base import Interface
-from grader.intake.assembly import Code, loose_players
 from grader.intake.choosing import team_part
+from grader.intake.code import Code
 from grader.intake.plans import plan_rank
 from grader.intake.sources import has_suffix, language_of, without_copy_marks, words
 from grader.intake.tree import MB, Node
@@ -54,7 +55,7 @@ class LooseFiles:
             refused |= set(alone.refused)
             contents.files |= alone.files
         self.code = Code(contents, interface)
-        players = {player.source.path for player in loose_players(self.code, interface)}
+        players = {player.source.path for player in self.code.loose_players()}
         players |= {
             node.name
             for node in self.sources
@@ -90,4 +91,4 @@ class LooseFiles:
 
 
 def _title(file: Node) -> str:
-    return file.stem.rpartition("/")[2]
+    return basename(file.stem)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from posixpath import basename
 
 from grader.intake.sources import copy_number, without_copy_marks, words
 
@@ -16,7 +17,7 @@ def is_standard_name(name: str) -> bool:
 
 def plan_rank(path: str) -> int:
     """How surely the name is a testing plan's: 0 for not at all."""
-    name = path.rpartition("/")[2]
+    name = basename(path)
     stem, extension = _split(name)
     if extension not in _DOCUMENTS or _RECEIPT.search(name):
         return 0
@@ -34,7 +35,7 @@ def find_plan(files: Mapping[str, bytes]) -> str | None:
     """The path of the likeliest one."""
 
     def likelihood(path: str) -> tuple[int, ...]:
-        readable = _split(path.rpartition("/")[2])[1] in (*_STANDARD, "md")
+        readable = _split(basename(path))[1] in (*_STANDARD, "md")
         stale = bool({"old", "backup"} & set(words(path)))
         filled = bool(files[path].strip())
         copies = [copy_number(part.rsplit(".", 1)[0]) for part in path.split("/")]

@@ -5,6 +5,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from posixpath import basename
 
 from grader.games.base import Interface
 from grader.intake.python_outline import Import, PythonClass, outline
@@ -85,7 +86,7 @@ class PythonCode:
         repairs = [
             f"{source.name} was read as {name}, so that Python can import it. Give it that name."
             for path, source in used.items()
-            if source.name != (name := path.rpartition("/")[2])
+            if source.name != (name := basename(path))
         ]
         sources = {path: source.text for path, source in used.items()}
         return Build(Program("python", sources, classes), used, repairs)

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.games.base import Interface
-from grader.intake.assembly import Code, loose_players
-from grader.intake.java import JDK_NAME
+from grader.intake.code import Code
 from grader.intake.java_outline import Outline
 from grader.intake.sources import language_of
 from grader.intake.tree import Node
@@ -31,7 +30,7 @@ def lend(attempts: Sequence[Attempt], nodes: Sequence[Node], interface: Interfac
     for node in nodes:
         if node.is_container or language_of(node.name):
             code = Code(unpack([node]), interface)
-            is_common = not (node.is_container and loose_players(code, interface))
+            is_common = not (node.is_container and code.loose_players())
             for source, outline in code.java.outlines.items():
                 file = _File(node, source.path, source.text, outline, is_common)
                 # An altered framework explains only its own team's errors.
@@ -40,22 +39,22 @@ def lend(attempts: Sequence[Attempt], nodes: Sequence[Node], interface: Interfac
                         library[declared.name].append(file)
     lenders = set()
     for attempt in attempts:
-        for file in _wanted(Code(unpack(attempt.nodes), interface), library, interface):
+        for file in _wanted(Code(unpack(attempt.nodes), interface), library):
             attempt.borrowed[f"../{file.path}"] = file.text.encode(errors="replace")
             lenders.add(file.owner)
     return lenders
 
 
-def _wanted(code: Code, library: dict[str, list[_File]], interface: Interface) -> Iterator[_File]:
+def _wanted(code: Code, library: dict[str, list[_File]]) -> Iterator[_File]:
+    """The files that declare the classes that `code` lacks, and those that they lack in turn."""
     outlines = code.java.outlines
     known = {declared.name for outline in outlines.values() for declared in outline.types}
-    known |= {name.rpartition(".")[2] for name in interface.java_nested_classes}
     if not code.candidates:
         return
     pending: list[tuple[Outline, Node | None]] = [(outline, None) for outline in outlines.values()]
-    for outline, owner in pending:
+    for outline, owner in pending:  # which grows as more are found
         for name in sorted(outline.simple_names & library.keys()):
-            if name in known or JDK_NAME.fullmatch(name):
+            if name in known or code.java.course.needs_no_file(name):
                 continue
             versions = [file for file in library[name] if file.owner is owner]
             versions = versions or [file for file in library[name] if file.is_common]

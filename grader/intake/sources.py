@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
+from posixpath import basename
 
 from grader.submission import Language, Program
 from grader.text import decode
@@ -32,7 +33,7 @@ class Source:
 
     @property
     def name(self) -> str:
-        return self.path.rpartition("/")[2]
+        return basename(self.path)
 
     @cached_property
     def folders(self) -> tuple[str, ...]:

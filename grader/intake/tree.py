@@ -9,6 +9,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -97,6 +98,14 @@ class Node:
         if data.count(b"PK\x01\x02") > MAX_ARCHIVE_ENTRIES:
             raise _too_many()
         return open_archive(io.BytesIO(data), self.name)
+
+
+def inside(node: Node) -> list[Node]:
+    """A folder's contents; anything else, or a folder that cannot be listed, stands for itself."""
+    with suppress(Refused):
+        if node.is_folder:
+            return node.children()
+    return [node]
 
 
 def too_large(limit: int) -> Refused:

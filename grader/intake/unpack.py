@@ -69,6 +69,10 @@ def clutter(node: Node) -> str | None:
     return None
 
 
+def without_clutter(nodes: Sequence[Node]) -> list[Node]:
+    return [node for node in nodes if not clutter(node)]
+
+
 def unpack(nodes: Sequence[Node], *, thorough: bool = False) -> Contents:
     """Read `nodes`. `thorough` also looks in build output, jars and unnamed zips."""
     reader = _Reader(thorough)

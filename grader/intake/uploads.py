@@ -9,6 +9,8 @@ from grader.results import Student
 
 @dataclass(eq=False)
 class Attempt:
+    """The files handed in at one time."""
+
     label: str
     """Where it was found. It is also how people tell attempts apart."""
     title: str
@@ -28,15 +30,22 @@ class Attempt:
     """Grows with time, where an LMS gives no times."""
     flagged_late: bool = False
     unused: dict[str, str] = field(default_factory=dict)
+    """What the LMS added, with the reason that it is left out."""
+
+    def owns(self, path: str) -> bool:
+        """Whether a file is surely this team's, rather than borrowed or only lying beside it."""
+        return path not in self.borrowed and self.lead in (None, path)
 
 
 @dataclass
 class Upload:
+    """Every attempt of one submitter."""
+
     key: str
     """The same in every download of the assignment."""
     attempts: list[Attempt]
     people: list[Student] = field(default_factory=list)
     tagged: str = ""
-    """Text that ends in `_` and the username, where its start is not known for sure."""
+    """Blackboard's `<Assignment>_<user>`, where no receipt says which `_` divides the two."""
     ids_are_local: bool = False
     """Its `lms_id` numbers a participant in this assignment alone, so no roster holds it."""
