@@ -1,7 +1,13 @@
 """Folders, zips and LMS downloads to submissions, all in memory.
 
-`tree` opens things, `layout` and `lms` divide them among people, `teams` applies the roster and
-picks an attempt, and `assembly` finds its player.
+`collecting` runs these steps in order:
+
+1. `tree` opens folders and archives, and `unpack` reads them within limits.
+2. `layout` divides a class among `uploads`, with `lms`, `loose`, `sharing` and `versions`.
+3. `teams` gathers uploads by the `roster`, through `matching`, and picks an attempt of each team.
+4. `assembly` makes that a submission. `code` finds the candidates in its `sources`, through the
+   `java` and `python` modules; `choosing` picks the player, and `plans` the testing plan.
+5. `naming` gives each team a name of its own, and `lateness` holds it against the deadline.
 """
 
 from grader.intake.choosing import Choice

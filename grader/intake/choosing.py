@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from grader.games.base import Interface, Role
-from grader.intake.sources import Candidate, has_suffix, without_copy_marks, words
+from grader.intake.sources import Candidate, has_suffix, has_words, without_copy_marks, words
 
 _PRACTICE = "dummy|fake|human|mock|opponent|practice|practise|sparring|stub|template|test|tester"
 _PRACTICE_WORD = re.compile(_PRACTICE)
@@ -39,16 +39,23 @@ def team_part(class_name: str, interface: Interface) -> str:
     return re.sub(f"{suffix}$", "", class_name, flags=re.IGNORECASE).strip("_")
 
 
+def team_words(name: str, interface: Interface) -> list[str]:
+    """`Group1Player` as group, 1."""
+    return words(team_part(name, interface))
+
+
 def is_stock(candidate: Candidate, interface: Interface) -> bool:
     """Whether it has a name that people give to opponents and base classes."""
-    own = [word for word in words(team_part(candidate.name, interface)) if not word.isdigit()]
+    own = [word for word in team_words(candidate.name, interface) if not word.isdigit()]
     own = own[1:] if own[:1] == ["my"] else own
     return bool(own) and all(map(_STOCK_WORD.fullmatch, own))
 
 
 def is_practice(candidate: Candidate, interface: Interface) -> bool:
-    own = words(team_part(candidate.name, interface))
+    """Whether its name or its place marks it as an opponent: a surer sign than `is_stock`."""
+    own = team_words(candidate.name, interface)
     place = [name.lower() for name in (*candidate.source.folders, candidate.source.stem)]
+    # Where a team writes several classes, a random one is part of the assignment.
     is_random = own == ["random"] and len(interface.roles) == 1
     return is_random or any(map(_PRACTICE_WORD.fullmatch, [*own, *place]))
 
@@ -105,6 +112,7 @@ def choose(
         if not any(_fits(c, role) for role in interface.roles)
         and not (is_practice(c, interface) or c.name in inherited)
     ]
+    # A class whose name fits no role fills the last empty one, if there is no doubt.
     if len(empty) == len(spare) == 1:
         chosen[empty[0]] = spare[0]
     elif unplaced or (empty and spare):
@@ -122,9 +130,9 @@ class _Chooser:
         self.label = label
 
     def named(self, name: str, candidates: Sequence[Candidate]) -> Candidate:
-        found = [c for c in candidates if _answers_to(c, name, str)] or [
-            c for c in candidates if _answers_to(c, name, str.casefold)
-        ]
+        """The one that an override names, in the same letter case if there is such a one."""
+        found = [c for c in candidates if _answers_to(c, name, fold=str)]
+        found = found or [c for c in candidates if _answers_to(c, name, fold=str.casefold)]
         if not found:
             offer = f"Name one of: {_listed(candidates)}." if candidates else "It holds no player."
             raise Undecided(
@@ -134,9 +142,10 @@ class _Chooser:
         return self.best(plausible(exact, self.interface) or exact, None)
 
     def best(self, pool: list[Candidate], role: Role | None) -> Candidate:
+        """Strong signs narrow the pool in turn. Then the weak ones must all agree."""
         pool = self._set_aside(pool, lambda c: c.source.is_stale)
         pool = [c for c in pool if not any(_supersedes(other, c) for other in pool)]
-        pool = list({(c.name, c.source.text.strip()): c for c in reversed(pool)}.values())[::-1]
+        pool = _without_duplicates(pool)
         pool = _narrow(pool, lambda c: self._named_by_upload(c, pool, exactly=True))
         pool = self._set_aside(pool, lambda c: is_practice(c, self.interface))
         current = [c for c in pool if not c.source.is_stale]
@@ -154,11 +163,10 @@ class _Chooser:
         if len(agreed) == 1:
             return agreed.pop()
         numbered = [c for c in pool if _NUMBERED_TEAM.search(c.name)]
-        is_plain = numbered and _NUMBERED_TEAM.fullmatch(
-            team_part(numbered[0].name, self.interface)
-        )
-        if len(numbered) == 1 and is_plain and numbered[0] in agreed:
-            return numbered[0]
+        if len(numbered) == 1:
+            (only,) = numbered
+            if only in agreed and _NUMBERED_TEAM.fullmatch(team_part(only.name, self.interface)):
+                return only
         what = role.name if role and len(self.interface.roles) > 1 else "player"
         key = "class" if len({c.name for c in pool}) == len(pool) else "file's path"
         raise Undecided(
@@ -174,32 +182,35 @@ class _Chooser:
         return kept
 
     def _named_by_upload(self, candidate: Candidate, pool: list[Candidate], exactly: bool) -> bool:
-        def spaced(name: str) -> str:
-            return f" {' '.join(words(team_part(name, self.interface)))} "
-
-        own = spaced(candidate.name)
+        """Whether the upload, or a folder around all the candidates, bears its name."""
+        interface = self.interface
+        own = team_words(candidate.name, interface)
+        others = [team_words(c.name, interface) for c in pool]
         # `Group1Player` beside `Group1FinalPlayer` is not settled by a folder called Group1.
-        has_namesake = any(own in spaced(c.name) != own for c in pool)
-        if not own.strip() or (
-            has_namesake and not (exactly and self.interface.players_share_code)
-        ):
+        has_namesake = any(other != own and has_words(other, own) for other in others)
+        if not own or (has_namesake and not (exactly and interface.players_share_code)):
             return False
         # A folder called `test` does not make `TestPlayer` the team's own.
-        rivals = [c for c in pool if not is_stock(c, self.interface) and not _serves(c, candidate)]
-        if (
-            rivals
-            and is_stock(candidate, self.interface)
-            and is_practice(candidate, self.interface)
-        ):
+        rivals = [c for c in pool if not is_stock(c, interface) and not _serves(c, candidate)]
+        if rivals and is_stock(candidate, interface) and is_practice(candidate, interface):
             return False
         shared = [f for f in candidate.source.folders if all(f in c.source.folders for c in pool)]
         names = [without_copy_marks(name.removesuffix(".zip")) for name in [self.label, *shared]]
-        return any(own == spaced(name) if exactly else own in spaced(name) for name in names)
+        titles = [team_words(name, interface) for name in names]
+        return own in titles if exactly else any(has_words(title, own) for title in titles)
 
 
 def _narrow(pool: Sequence[Candidate], test: Test) -> list[Candidate]:
     """Those that pass, unless none does."""
     return [candidate for candidate in pool if test(candidate)] or list(pool)
+
+
+def _without_duplicates(pool: Sequence[Candidate]) -> list[Candidate]:
+    """The first of each set of identical copies."""
+    first: dict[tuple[str, str], Candidate] = {}
+    for candidate in pool:
+        first.setdefault((candidate.name, candidate.source.text.strip()), candidate)
+    return list(first.values())
 
 
 def _supersedes(candidate: Candidate, other: Candidate) -> bool:
@@ -239,10 +250,12 @@ def _role_for(role_name: str, player: Candidate, interface: Interface) -> Role |
 
 
 def _answers_to(candidate: Candidate, name: str, fold: Callable[[str], str]) -> bool:
-    dotted = fold(re.sub(r"[$:]", ".", name))
-    return fold(f".{candidate.qualified.replace('$', '.')}").endswith(f".{dotted}") or fold(
-        f"/{candidate.source.path}"
-    ).endswith(fold("/" + name.replace("\\", "/")))
+    """Whether `name` is the last parts of its qualified name, or of its file's path."""
+    qualified = fold("." + candidate.qualified.replace("$", "."))
+    path = fold("/" + candidate.source.path)
+    as_class = fold("." + re.sub(r"[$:]", ".", name))
+    as_path = fold("/" + name.replace("\\", "/"))
+    return qualified.endswith(as_class) or path.endswith(as_path)
 
 
 def _listed(candidates: Sequence[Candidate], joiner: str = "and") -> str:

@@ -29,6 +29,8 @@ from grader.submission import Submission
 
 @dataclass
 class Entry:
+    """A team's submission, with what only the class's download or roster can tell."""
+
     submission: Submission
     members: list[Student] = field(default_factory=list)
     attempts: list[str] = field(default_factory=list)
@@ -82,7 +84,7 @@ def collect(
             if team not in present
         ]
         naming = Naming(picks, [team.name for team in intake.missing], interface, deadline)
-        naming.apply(choices)
+        naming.settle(choices)
         intake.warnings += naming.warnings
         intake.entries = [_entry(team, picks[team], intake, interface, deadline) for team in teams]
     intake.entries.sort(key=lambda entry: entry.submission.name.casefold())
@@ -102,6 +104,7 @@ def collect_one(path: Path, interface: Interface, *, choice: Choice | None = Non
 
 
 def _folder_attempts(root: Node) -> list[Attempt]:
+    """A folder is one attempt, unless it holds one person's share of an LMS download."""
     nodes = inside(root)
     download = read_download(without_clutter(nodes))
     if len(download.uploads) == 1 and not download.rest:
@@ -118,6 +121,7 @@ def _file_attempt(path: Path, root: Node, interface: Interface) -> Attempt:
     if original_name(root.name) != root.name:
         for upload in read_download([root, *beside]).uploads:
             for attempt in upload.attempts:
+                # The download's nodes are renamed copies, so the file is known by its stream.
                 if any(node.stream is root.stream for node in attempt.nodes):
                     return attempt
     return loose_attempt(root, beside, interface)

@@ -11,7 +11,7 @@ from grader.text import count
 
 def moment(attempt: Attempt, deadline: Deadline | None) -> datetime | None:
     """When it was handed in, in UTC. With no deadline, it serves only to order attempts."""
-    if attempt.time is None or not 1970 < attempt.time.year < 3000:
+    if attempt.time is None:
         return None
     time = attempt.time
     if time.tzinfo is None:
@@ -37,6 +37,7 @@ def assess(attempt: Attempt, deadline: Deadline | None, team: RosterTeam | None)
         result.note = result.note or "Its time is not known, so nothing was deducted."
         return result
     result.submitted = submitted.astimezone(deadline.clock).isoformat()
+    # Start just short and count up, because adding a day to `due` follows the course's clock.
     days = max((submitted - due).days - 1, 0)
     while submitted > due + timedelta(days=days):
         days += 1

@@ -42,11 +42,14 @@ def divide(nodes: Sequence[Node], title: str, interface: Interface) -> Layout:
 
 
 class _Divider:
+    """Tries each reading in turn: LMS downloads, a wrapped class, one team, a plain class."""
+
     def __init__(self, interface: Interface) -> None:
         self.interface = interface
         self.layout = Layout()
 
     def divide(self, everything: Sequence[Node], title: str, prefix: str) -> None:
+        """`prefix` is the path of the wrappers opened so far."""
         nodes = without_clutter(everything)
         download = read_download(nodes)
         rest = download.rest
@@ -79,7 +82,8 @@ class _Divider:
                     twin = labels.get(attempt.label)
                     if twin and unpack(twin.nodes).digest == unpack(attempt.nodes).digest:
                         continue
-                    attempt.label += f" (copy {len(earlier.attempts) + 1})" if twin else ""
+                    if twin:
+                        attempt.label += f" (copy {len(earlier.attempts) + 1})"
                     earlier.attempts.append(attempt)
             else:
                 known[upload.key] = upload
@@ -108,16 +112,16 @@ class _Divider:
         containers = [node for node in nodes if node.is_container]
         if len(containers) != 1 or is_project(nodes) or any(language_of(n.name) for n in nodes):
             return None
-        within = _contents(containers[0])
-        if self.interface.players_share_code and not self._is_project_part(containers[0]):
+        (wrapper,) = containers
+        within = _contents(wrapper)
+        if self.interface.players_share_code and not self._is_project_part(wrapper):
             loose = LooseFiles(self._open_packages(within), self.interface)
-            if len(loose.teams) > 1 and not self._is_named_after_a_player(
-                loose, containers[0].stem
-            ):
-                return containers[0]
+            if len(loose.teams) > 1 and not self._is_named_after_a_player(loose, wrapper.stem):
+                return wrapper
         teams = [] if is_project(within) else self._team_folders(within, most=3)
         names = {name for _, players in teams for name in players}
-        return containers[0] if len(teams) > 2 or len(names) >= len(teams) == 2 else None
+        # Two folders with one player's name between them are two versions of one team's work.
+        return wrapper if len(teams) > 2 or (len(teams) == 2 and len(names) >= 2) else None
 
     def _class_in_packages(self, nodes: Sequence[Node], title: str) -> list[Node] | None:
         """The nodes with their source folders opened, if those hold a class's players."""
@@ -131,6 +135,7 @@ class _Divider:
         return opened if several and not self._is_named_after_a_player(loose, title) else None
 
     def _open_packages(self, nodes: Sequence[Node]) -> list[Node]:
+        """The nodes, with each folder such as `src` or `uno` replaced by what it holds."""
         names = ("src", "main", "players", *self.interface.java_package.split("."))
         opened = []
         for node in nodes:
@@ -145,7 +150,7 @@ class _Divider:
         return opened
 
     def _is_named_after_a_player(self, loose: LooseFiles, title: str) -> bool:
-        return words(title) in map(list, loose.teams) and not self._has_rivals(loose)
+        return tuple(words(title)) in loose.teams and not self._has_rivals(loose)
 
     def _team_folders(self, nodes: Sequence[Node], most: int) -> list[tuple[Node, set[str]]]:
         """The first few containers that could each be a team's, with their players' names."""
@@ -174,6 +179,7 @@ class _Divider:
         return not (contents.refused or players)
 
     def _is_one_team(self, everything: Sequence[Node], title: str) -> bool:
+        """Whether this is one team's project, rather than a class's folder."""
         nodes = without_clutter(everything)
         teams = self._team_folders(nodes, most=2)
         if len(teams) > 1:
@@ -183,6 +189,7 @@ class _Divider:
         parts = [node for node in containers if self._is_project_part(node)]
         has_plan = bool(loose.unclaimed_plans())
         if len(loose.leads) + len(teams) > 1:
+            # Several players: a class, unless they are one team's player and its opponents.
             signs = [has_plan, is_project(everything), len(self.interface.roles) > 1]
             is_own = (any(signs) or loose.has_one_head()) and not self.interface.players_share_code
             if teams or not (is_own or self._is_named_after_a_player(loose, title)):
@@ -212,6 +219,7 @@ class _Divider:
         return all(folder.name in used for folder in folders)
 
     def _add_plain(self, nodes: Sequence[Node], prefix: str) -> None:
+        """Make a team of each loose player, folder and archive."""
         loose = LooseFiles(nodes, self.interface)
         attempts = [loose.attempt(lead, loose.plans_of(lead)) for lead in loose.leads]
         taken = {node for attempt in attempts for node in attempt.nodes}
@@ -224,7 +232,7 @@ class _Divider:
         lent = set()
         if self.interface.players_share_code:
             lent = lend([*attempts, *folders.values()], nodes, self.interface)
-        taken |= {node for node in nodes if node in lent}
+        taken |= lent
         for node, attempt in folders.items():
             # The framework or a library may lie beside the teams' folders.
             is_common = node in lent or self._is_project_part(node) or "/" in node.name

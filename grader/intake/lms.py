@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
@@ -35,6 +34,8 @@ _CANVAS_ANONYMOUS = re.compile(
     r"(?:LATE_)?(?P<name>anon)(?:_LATE)?_(?P<id>[^_]+)_(?:(?P<serial>\d+)_)?(?P<file>.+)"
 )
 _DATED = re.compile(r"_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d)(?!\d)")
+
+_CanvasFile = tuple[Node, re.Match[str]]
 
 
 @dataclass
@@ -67,6 +68,7 @@ class _Receipt:
     username: str = ""
     date: str = ""
     originals: dict[str, str] = field(default_factory=dict)
+    """The student's name for each file, by the name that it has in the download."""
 
 
 def _read_receipt(node: Node, tagged: str) -> _Receipt:
@@ -98,11 +100,12 @@ def _blackboard(nodes: Sequence[Node]) -> Download:
         for stamp, files in attempts.items():
             attempt = Attempt(f"{tagged}_attempt_{stamp}", "", [])
             with suppress(ValueError):
-                attempt.time = datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S")
+                attempt.time = parse_time("{}-{}-{} {}:{}:{}".format(*stamp.split("-")))
             receipt = _Receipt()
-            for node in (node for node, name in files if name is None):
-                receipt = _read_receipt(node, tagged)
-                attempt.unused[node.name] = "Blackboard's receipt."
+            for node, name in files:
+                if name is None:
+                    receipt = _read_receipt(node, tagged)
+                    attempt.unused[node.name] = "Blackboard's receipt."
             attempt.time_text = receipt.date
             attempt.nodes = [
                 replace(node, name=receipt.originals.get(node.name) or name)
@@ -170,11 +173,19 @@ def _once_for_each_group(uploads: Sequence[Upload]) -> list[Upload]:
 
 def _match_canvas(name: str) -> re.Match[str] | None:
     found = _CANVAS_ANONYMOUS.fullmatch(name) or _CANVAS.fullmatch(name)
+    # A date, as in `player_2026_03_06.zip`, looks like two ids. It may run on into the file's name.
     return found if found and not _DATED.search(name, 0, found.start("file") + 4) else None
 
 
-def _only_resembles_canvas(matches: Sequence[tuple[Node, re.Match[str]]]) -> bool:
-    work = [found for node, found in matches if node.is_container or language_of(node.name)]
+def _may_hold_code(node: Node) -> bool:
+    return node.is_container or bool(language_of(node.name))
+
+
+def _only_resembles_canvas(matches: Sequence[_CanvasFile]) -> bool:
+    work = [found for node, found in matches if _may_hold_code(node)]
+    # The pattern is loose enough to fit a screenshot or a log in one team's folder.
+    if not work:
+        return True
     # Canvas numbers every file, so `cs_101_3_Aces.zip` and `cs_101_3_Kings.zip` are not its work.
     if len({(f["name"], f["id"], f["serial"]) for _, f in matches}) == 1:
         return len({found["file"].rsplit(".", 1)[0] for found in work}) > 1
@@ -188,36 +199,36 @@ def _only_resembles_canvas(matches: Sequence[tuple[Node, re.Match[str]]]) -> boo
 
 
 def _canvas(nodes: Sequence[Node]) -> Download:
-    matches = [(node, _match_canvas(node.name)) for node in nodes]
-    # The pattern is loose enough to fit a screenshot or a log in one team's folder.
-    if not any(found and (n.is_container or language_of(n.name)) for n, found in matches):
+    matches = [(node, found) for node in nodes if (found := _match_canvas(node.name))]
+    if _only_resembles_canvas(matches):
         return Download(rest=list(nodes))
-    download = Download(rest=[node for node, found in matches if not found])
-    groups: dict[tuple[str, str], list[tuple[int, Node, re.Match[str]]]] = defaultdict(list)
+    download = Download(rest=[node for node in nodes if not _match_canvas(node.name)])
+    groups: dict[tuple[str, str], list[_CanvasFile]] = defaultdict(list)
     for node, found in matches:
-        if found:
-            groups[found["name"], found["id"]].append((int(found["serial"] or 0), node, found))
-    if _only_resembles_canvas([(node, found) for node, found in matches if found]):
-        return Download(rest=list(nodes))
+        groups[found["name"], found["id"]].append((node, found))
     for (name, user), files in groups.items():
         anonymous = name == "anon"
-        title = f"anon_{user}" if anonymous else name
-        attempts: list[Attempt] = []
-        current: dict[str, Node] = {}
-        for serial, node, found in sorted(files, key=lambda file: file[0]):
-            renamed = replace(node, name=found["file"])
-            same_file = without_copy_marks(renamed.stem) + renamed.name[len(renamed.stem) :]
-            same_file = same_file.casefold()
-            # A file that comes again under a higher number replaces its earlier self.
-            if not attempts or same_file in current:
-                attempts.append(Attempt(node.name[: found.start("file") - 1], title, []))
-            current[same_file] = renamed
-            attempt = attempts[-1]
-            attempt.nodes, attempt.serial = list(current.values()), serial
-            attempt.flagged_late |= "late" in node.name[: found.start("id")].lower().split("_")
+        attempts = _canvas_attempts(files, title=f"anon_{user}" if anonymous else name)
         people = [] if anonymous else [Student(name=name, lms_id=user)]
         download.uploads.append(Upload(f"canvas {user} {name}", attempts, people))
     return download
+
+
+def _canvas_attempts(files: Sequence[_CanvasFile], title: str) -> list[Attempt]:
+    """A file that comes again under a higher number replaces its earlier self, in a new attempt."""
+    attempts: list[Attempt] = []
+    current: dict[str, Node] = {}
+    for node, found in sorted(files, key=lambda file: int(file[1]["serial"] or 0)):
+        renamed = replace(node, name=found["file"])
+        extension = renamed.name[len(renamed.stem) :]
+        same_file = (without_copy_marks(renamed.stem) + extension).casefold()
+        if not attempts or same_file in current:
+            attempts.append(Attempt(node.name[: found.start("file") - 1], title, []))
+        current[same_file] = renamed
+        attempt = attempts[-1]
+        attempt.nodes, attempt.serial = list(current.values()), int(found["serial"] or 0)
+        attempt.flagged_late |= "late" in node.name[: found.start("id")].lower().split("_")
+    return attempts
 
 
 def _gradescope(nodes: Sequence[Node]) -> Download:
@@ -227,9 +238,11 @@ def _gradescope(nodes: Sequence[Node]) -> Download:
     metadata = _read_metadata(index)
     download = Download()
     for node in nodes:
+        if node is index:
+            continue
         facts = metadata.get(node.name) or metadata.get(node.stem)
         if not isinstance(facts, dict):
-            download.rest += [] if node is index else [node]
+            download.rest.append(node)
             continue
         submitters = facts.get(":submitters")
         people = [

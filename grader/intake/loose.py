@@ -6,10 +6,10 @@ from posixpath import basename
 
 from grader.errors import InputError
 from grader.games.base import Interface
-from grader.intake.choosing import team_part
+from grader.intake.choosing import team_words
 from grader.intake.code import Code
 from grader.intake.plans import plan_rank
-from grader.intake.sources import has_suffix, language_of, without_copy_marks, words
+from grader.intake.sources import has_suffix, has_words, language_of, without_copy_marks, words
 from grader.intake.tree import MB, Node
 from grader.intake.unpack import MAX_FILES, MAX_SOURCE_BYTES, Contents, clutter, unpack
 from grader.intake.uploads import Attempt
@@ -34,7 +34,10 @@ def loose_attempt(lead: Node, beside: Sequence[Node], interface: Interface) -> A
 
 
 class LooseFiles:
-    """Source files and documents that share a folder, and perhaps not an author."""
+    """Source files and documents that share a folder, and perhaps not an author.
+
+    A lead is a file that holds a player, and so stands for a team.
+    """
 
     def __init__(self, nodes: Sequence[Node], interface: Interface) -> None:
         self.interface = interface
@@ -56,6 +59,7 @@ class LooseFiles:
             contents.files |= alone.files
         self.code = Code(contents, interface)
         players = {player.source.path for player in self.code.loose_players()}
+        # An empty or refused file that is named like a player is still some team's work.
         players |= {
             node.name
             for node in self.sources
@@ -67,7 +71,7 @@ class LooseFiles:
         self._readable = [node for node in self.sources if node.name not in refused]
 
     def team_of(self, lead: Node) -> list[str]:
-        return words(team_part(without_copy_marks(_title(lead)), self.interface))
+        return team_words(without_copy_marks(_title(lead)), self.interface)
 
     def has_one_head(self) -> bool:
         """Whether one player here uses all the others, as it would its opponents."""
@@ -75,8 +79,7 @@ class LooseFiles:
         return any(names <= self.code.needed_by(name) for name in names)
 
     def plans_of(self, lead: Node) -> list[Node]:
-        team = " ".join(self.team_of(lead))
-        return [plan for plan in self.plans if f" {team} " in f" {' '.join(words(plan.name))} "]
+        return [plan for plan in self.plans if has_words(words(plan.name), self.team_of(lead))]
 
     def unclaimed_plans(self) -> list[Node]:
         claimed = [plan for lead in self.leads for plan in self.plans_of(lead)]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from grader.files import safe_name
+from grader.files import name_key, safe_name
 from grader.games.base import Interface
 from grader.intake.choosing import Choice
 from grader.intake.teams import Pick, Team, pick
@@ -11,6 +11,8 @@ from grader.rubric.deadline import Deadline
 
 
 class Naming:
+    """Changes `picks` in place. `missing` holds the names of teams that handed in nothing."""
+
     def __init__(
         self,
         picks: dict[Team, Pick],
@@ -23,11 +25,15 @@ class Naming:
         self.warnings: list[str] = []
         self.interface = interface
         self.deadline = deadline
-        self._tell_apart()
 
-    def apply(self, choices: Mapping[str, Choice]) -> None:
+    def settle(self, choices: Mapping[str, Choice]) -> None:
+        self._tell_apart()
+        self._apply(choices)
+
+    def _apply(self, choices: Mapping[str, Choice]) -> None:
+        """A choice may be keyed by the name that its team has now, or by the one that it gives."""
         by_name = {picked.submission.name.casefold(): team for team, picked in self.picks.items()}
-        keys = {key: safe_name(key).casefold() for key in choices}
+        keys = {key: name_key(key) for key in choices}
         free = [t for name, t in by_name.items() if name not in keys.values() and not t.listed]
         for key, choice in choices.items():
             if keys[key] in self.missing:
@@ -45,18 +51,15 @@ class Naming:
                     continue
                 team = fitting[0]
                 free.remove(team)
-            if choice != Choice():
-                self.picks[team] = pick(team, self.interface, choice, self.deadline)
+            self.picks[team] = pick(team, self.interface, choice, self.deadline)
             self.picks[team].submission.name = name
 
     def _would_be_called(self, team: Team, name: str, choice: Choice) -> bool:
         picked = self.picks[team]
         # The name it had while ambiguous or shared still finds it once that has changed.
-        former = [safe_name(attempt.title) for attempt in picked.attempts]
-        if name in map(str.casefold, former) or name.endswith(f"-{team.id[:4]}"):
+        former = [name_key(attempt.title) for attempt in picked.attempts]
+        if name in former or name.endswith(f"-{team.id[:4]}"):
             return True
-        if choice == Choice():
-            return False
         chosen = pick(team, self.interface, choice, self.deadline).submission
         return chosen.program is not None and chosen.name.casefold() == name
 
@@ -71,9 +74,12 @@ class Naming:
             if len(teams) == 1 and name not in self.missing:
                 continue
             listed = [team for team in teams if team.listed]
-            for team in (team for team in teams if [team] != listed):
+            for team in teams:
+                if listed == [team]:
+                    continue  # the roster gave it this name
                 # A username would be clearer, but team names are published.
                 submission = self.picks[team].submission
+                # Cut so that the code fits within the length that `safe_name` allows.
                 stem = submission.name.encode()[:80].decode(errors="ignore")
                 names = (f"{stem}-{team.id[:length]}" for length in range(4, 17))
                 submission.name = next(n for n in names if n.casefold() not in taken)

@@ -17,10 +17,10 @@ from grader.intake.sources import (
     Source,
     has_suffix,
     is_named_like_a_test,
-    words,
 )
 from grader.intake.unpack import MAX_FILES
 from grader.submission import Program
+from grader.text import snake_case
 
 Module = tuple[str, ...]
 
@@ -30,18 +30,13 @@ _PACKAGE = "submission"
 
 
 class PythonCode:
+    """An attempt's Python files. `JavaCode` answers the same questions for Java."""
+
     def __init__(self, sources: Sequence[Source], interface: Interface) -> None:
         self.interface = interface
         self.outlines = {source: outline(source.text) for source in sources}
-        self._decisions = {*interface.decisions, *("_".join(words(d)) for d in interface.decisions)}
-        module = interface.python_module
-        # A project's folder may be called `uno` too, with the course's `uno.py` inside it.
-        self._course_folders = {
-            source.folders
-            for source in sources
-            if source.folders[-1:] == (module,) and self._defines_base(source)
-        } & {source.folders for source in sources if source.stem == "__init__"}
-        self._course_folders -= {source.folders for source in sources if source.stem == module}
+        self._decisions = {*interface.decisions, *map(snake_case, interface.decisions)}
+        self._course_folders = self._find_course_folders(sources)
         self.course_copies = [source for source in sources if self._is_course_copy(source)]
         self._classes: dict[str, list[tuple[Source, PythonClass]]] = defaultdict(list)
         self._modules: dict[str, list[tuple[Module, Source]]] = defaultdict(list)
@@ -90,6 +85,17 @@ class PythonCode:
         ]
         sources = {path: source.text for path, source in used.items()}
         return Build(Program("python", sources, classes), used, repairs)
+
+    def _find_course_folders(self, sources: Sequence[Source]) -> set[tuple[str, ...]]:
+        """The folders that are a copy of the course's module, in the form of a package."""
+        module = self.interface.python_module
+        named = {
+            s.folders for s in sources if s.folders[-1:] == (module,) and self._defines_base(s)
+        }
+        packages = {s.folders for s in sources if s.stem == "__init__"}
+        # A project's folder may be called `uno` too, with the course's `uno.py` inside it.
+        projects = {s.folders for s in sources if s.stem == module}
+        return (named & packages) - projects
 
     def _defines_base(self, source: Source) -> bool:
         return any(c.name == self.interface.python_class for c in self.outlines[source].classes)
@@ -147,6 +153,7 @@ class PythonCode:
         return None
 
     def _module_name(self, source: Source) -> Module:
+        """A name to load a player by: one that hides no other module, and suits its imports."""
         name = _identifier(source.stem)
         if name in (self.interface.python_module, "__main__") or name in sys.stdlib_module_names:
             name += "_player"
@@ -176,26 +183,36 @@ class PythonCode:
         targets = [line.module[:length] for length in range(1, len(line.module) + 1)]
         targets += [(*line.module, name) for name in line.names]
         if line.level:
-            package = module if user.stem == "__init__" else module[:-1]
-            package = package[: max(len(package) - line.level + 1, 0)]
-            folder = user.folders[: max(len(user.folders) - line.level + 1, 0)]
-            for target in [(), *targets] if package else []:
-                place = (*folder, *target)
-                versions = self._modules.get(place[-1] if place else "", [])
-                if found := _nearest([s for where, s in versions if where == place], user):
-                    yield (*package, *target), found
+            yield from self._relative(line, targets, module, user)
         elif line.module and line.module[0] != self.interface.python_module:
-            is_module = bool(self._find(line.module, user))
-            for target in targets:
-                found = self._find(target, user)
-                if not found and len(target) > 1 and not is_module:
-                    # An upload of loose files has lost the folders that the import names.
-                    is_leaf = len(target) >= len(line.module)
-                    if is_leaf and target[0] not in sys.stdlib_module_names:
-                        found = self._find(target[-1:], user)
-                        is_module = bool(found) and target == line.module
-                if found:
-                    yield target, found
+            yield from self._absolute(line, targets, user)
+
+    def _relative(
+        self, line: Import, targets: Sequence[Module], module: Module, user: Source
+    ) -> Iterator[tuple[Module, Source]]:
+        package = _climb(module if user.stem == "__init__" else module[:-1], line.level)
+        if not package:
+            return
+        for target in [(), *targets]:
+            place = (*_climb(user.folders, line.level), *target)
+            versions = self._modules.get(place[-1] if place else "", [])
+            if found := _nearest([s for where, s in versions if where == place], user):
+                yield (*package, *target), found
+
+    def _absolute(
+        self, line: Import, targets: Sequence[Module], user: Source
+    ) -> Iterator[tuple[Module, Source]]:
+        is_module = bool(self._find(line.module, user))
+        for target in targets:
+            found = self._find(target, user)
+            if not found and len(target) > 1 and not is_module:
+                # An upload of loose files has lost the folders that the import names.
+                is_leaf = len(target) >= len(line.module)
+                if is_leaf and target[0] not in sys.stdlib_module_names:
+                    found = self._find(target[-1:], user)
+                    is_module = bool(found) and target == line.module
+            if found:
+                yield target, found
 
     def _find(self, module: Module, user: Source) -> Source | None:
         versions = [
@@ -208,6 +225,11 @@ class PythonCode:
         if module[0] in sys.stdlib_module_names and user in versions:
             return None
         return _nearest(versions, user)
+
+
+def _climb(package: Module, level: int) -> Module:
+    """The package that a relative import with this many dots starts from."""
+    return package[: max(len(package) - level + 1, 0)]
 
 
 def _nearest(versions: Sequence[Source], user: Source) -> Source | None:

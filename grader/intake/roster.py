@@ -32,7 +32,9 @@ _COLUMNS = {
 _PEOPLE = {"username", "email", "lms_id", "id", "last", "name", "leader", "members"}
 _YES = {"yes", "y", "x", "true", "1", "*", "leader", "lead", "captain", "✓"}
 _NO = {"", "no", "n", "false", "0", "member", "student", "-"}
-_NOTHING = {"", "-", "n/a", "na", "none", "no"}
+_BLANK = {"", "-", "n/a", "none"}
+# Not blank in every column, because No and Na are also names.
+_NO_ALLOWANCE = {"", "na", "no"}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR_LAST = re.compile(r"(\d\d?|[A-Za-z]+)([-/. ])(\d\d?|[A-Za-z]+)[-/., ]+20(\d\d)(,? .*|)")
 _DAYS = re.compile(r"\+?(\d{1,3})(?:[.,]0*)?(?: *d(?:ays?)?)?", re.IGNORECASE)
@@ -72,7 +74,7 @@ def read_roster(path: Path) -> Roster:
                 "If it should count, head it `grace days` or `extension`."
             )
     for number, row in enumerate(rows[start + 1 :], start + 2):
-        if [header_key(cell) for cell in row] != header:
+        if [header_key(cell) for cell in row] != header:  # which may repeat for each section
             reader.read_row(number, row, width=len(header))
     if not reader.roster.teams:
         raise InputError(f"The roster {path} lists nobody. Add a row for each student.")
@@ -80,6 +82,7 @@ def read_roster(path: Path) -> Roster:
 
 
 def _columns(keys: Sequence[str]) -> dict[str, list[int]]:
+    """The indexes of each of `_COLUMNS`, with the vaguer headings standing in for absent ones."""
     columns: dict[str, list[int]] = {}
     for index, key in enumerate(keys):
         if name := next((n for n, pattern in _COLUMNS.items() if re.fullmatch(pattern, key)), None):
@@ -129,7 +132,7 @@ class _Reader:
         if not name:
             first = people[0]
             name = first.username or first.name or first.email.partition("@")[0] or first.id
-            if header_key(name) == "pointspossible":
+            if header_key(name) == "pointspossible":  # a row of Canvas's gradebook
                 return
             self._warn(f"{name} has no team, and so is a team of one. Fill in the team's name.")
         team = self._team(name)
@@ -149,7 +152,7 @@ class _Reader:
 
     def _cells(self, column: str) -> list[str]:
         cells = [self._row[i] for i in self.columns.get(column, []) if i < len(self._row)]
-        return [cell for cell in cells if cell.casefold() not in _NOTHING - {"no", "na"}]
+        return [cell for cell in cells if cell.casefold() not in _BLANK]
 
     def _cell(self, column: str) -> str:
         return next(iter(self._cells(column)), "")
@@ -177,6 +180,7 @@ class _Reader:
         return people, leader
 
     def _enroll(self, person: Student, team: RosterTeam) -> Student:
+        """Add a person to a team, unless they are in it already, and return the member."""
         keys = [(k, v.casefold()) for k, v in person.model_dump().items() if v and k != "name"]
         for key in keys or [("name", person.name.casefold())]:
             earlier_team, earlier = self._seen.setdefault(key, (team, person))
@@ -192,14 +196,14 @@ class _Reader:
 
     def _read_allowances(self, team: RosterTeam) -> None:
         grace, extension = self._cell("grace"), self._cell("extension")
-        if grace.casefold() not in _NOTHING:
+        if grace.casefold() not in _NO_ALLOWANCE:
             days = _DAYS.fullmatch(grace)
             if not days:
                 raise self._error(f"the grace days are `{grace}`. Write a whole number.")
             if team.grace not in (None, int(days[1])):
                 raise self._error(f"{team.name} has two grace balances. Give the team one.")
             team.grace = int(days[1])
-        if extension.casefold() not in _NOTHING:
+        if extension.casefold() not in _NO_ALLOWANCE:
             days = _DAYS.fullmatch(extension)
             try:
                 value = timedelta(days=int(days[1])) if days else parse_time(_year_first(extension))
@@ -228,6 +232,7 @@ def _year_first(text: str) -> str:
     month, day = (first, second) if first.isalpha() else (second, first)
     if month.isalpha():
         month = str(_MONTHS.index(month[:3].lower()) + 1)
+    # With dots the day is always first.
     elif mark != "." and int(month) > 12:
         month, day = day, month
     elif mark != "." and int(day) <= 12 and int(day) != int(month):

@@ -1,6 +1,7 @@
 """What the Java and Python halves of intake share."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -10,10 +11,11 @@ from grader.submission import Language, Program
 from grader.text import decode
 
 COURSE_COPY = "A copy of the course's own code. The grader uses its own."
+
+# Bounds on the search for a player, so that no file can make intake slow.
 MAX_CLASSES_IN_FILE = 300
 MAX_ANCESTORS = 30
 MAX_VERSIONS = 20
-"""Bounds on the search for a player, so that no file can make intake slow."""
 
 _SOURCE_NAME = re.compile(r"(.*?)\.(java|py)(?:\.(?:java|py|txt))*", re.IGNORECASE | re.DOTALL)
 _COPY_MARK = re.compile(
@@ -87,6 +89,7 @@ class Candidate:
     """It is a player by its supertypes, or would be but for a slip. Otherwise it only looks it."""
     nested: bool = False
     in_test: bool = False
+    """Its file is a test."""
     mentions: frozenset[str] = frozenset()
     """The names that its code uses."""
     ancestors: frozenset[str] = frozenset()
@@ -124,7 +127,7 @@ def read_source(path: str, data: bytes, language: Language) -> Source:
 
 def without_copy_marks(stem: str) -> str:
     """`Name (2)` and `Name-1` as `Name`."""
-    for _ in range(4):
+    for _ in range(4):  # marks pile up, as in `Name (2) - Copy`
         stem = _COPY_MARK.sub("", stem) or stem
     return stem.strip()
 
@@ -138,6 +141,11 @@ def copy_number(stem: str) -> int:
 def words(name: str) -> list[str]:
     """`Group1_UnoPlayer` as group, 1, uno, player."""
     return [word.casefold() for word in _WORD.findall(name)]
+
+
+def has_words(whole: Sequence[str], part: Sequence[str]) -> bool:
+    """Whether the words of `part` stand together in `whole`."""
+    return f" {' '.join(part)} " in f" {' '.join(whole)} "
 
 
 def has_suffix(name: str, suffix: str) -> bool:

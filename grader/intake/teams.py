@@ -19,8 +19,11 @@ from grader.submission import Submission
 
 @dataclass(eq=False)
 class Team:
+    """The uploads that get one grade."""
+
     uploads: list[Upload]
     listed: RosterTeam | None = None
+    """Its place on the roster."""
     leaders_upload: Upload | None = None
     warnings: list[str] = field(default_factory=list)
 
@@ -81,6 +84,7 @@ def form_teams(
 
 
 def _place(upload: Upload, matcher: Matcher, teams: dict[RosterTeam, Team]) -> bool:
+    """Give an upload to its submitters' teams, and say whether it has any."""
     places = matcher.find(upload)
     for listed in dict.fromkeys(listed for listed, _ in places):
         teams[listed].uploads.append(upload)
@@ -97,6 +101,7 @@ def _place(upload: Upload, matcher: Matcher, teams: dict[RosterTeam, Team]) -> b
 
 
 def pick(team: Team, interface: Interface, choice: Choice, deadline: Deadline | None) -> Pick:
+    """The chosen attempt, else the latest, else the leader's."""
     attempts, in_order = _oldest_first(team, deadline)
     counted = attempts if choice.attempt is not None else _that_count(team, attempts, interface)
     in_order = in_order or len(counted) == 1
@@ -138,10 +143,11 @@ def pick(team: Team, interface: Interface, choice: Choice, deadline: Deadline | 
 def _that_count(team: Team, attempts: list[Attempt], interface: Interface) -> list[Attempt]:
     """Without a bare comment, or a teammate's note, which must not displace the team's work."""
     idle = [attempt for attempt in attempts if not attempt.nodes]
-    for upload in team.uploads if len(team.uploads) > 1 else []:
-        submissions = (assemble(attempt, interface).submission for attempt in upload.attempts)
-        if not any(submission.program or submission.problem for submission in submissions):
-            idle += upload.attempts
+    if len(team.uploads) > 1:
+        for upload in team.uploads:
+            submissions = (assemble(attempt, interface).submission for attempt in upload.attempts)
+            if not any(submission.program or submission.problem for submission in submissions):
+                idle += upload.attempts
     return [attempt for attempt in attempts if attempt not in idle] or attempts
 
 
@@ -158,6 +164,7 @@ def _oldest_first(team: Team, deadline: Deadline | None) -> tuple[list[Attempt],
 
 
 def _named(attempts: Sequence[Attempt], wanted: str) -> list[Attempt]:
+    # A longer number is part of a label, such as an id or a year.
     if wanted.isdecimal() and len(wanted) <= 2:
         return [a for number, a in enumerate(attempts, 1) if number == int(wanted)]
     exact = [a for a in attempts if a.label == wanted]

@@ -38,6 +38,9 @@ _DAMAGE = (
     OverflowError,
     RuntimeError,
 )
+_GZIP_MARK = b"\x1f\x8b"
+_ZIP_ENTRY_MARK = b"PK\x01\x02"
+_WINDOWS_JUNCTION = 0xA0000003
 _ZIP_ENCRYPTED = 0x1
 _ZIP_UTF8_NAME = 0x800
 _LINK = "is a link, and links are never followed. Put the real file in its place."
@@ -95,7 +98,8 @@ class Node:
         if self.size > MAX_ARCHIVE_BYTES:
             raise too_large(MAX_ARCHIVE_BYTES)
         data = self.read()
-        if data.count(b"PK\x01\x02") > MAX_ARCHIVE_ENTRIES:
+        # Counted first, because `zipfile` builds an object for every entry as it opens.
+        if data.count(_ZIP_ENTRY_MARK) > MAX_ARCHIVE_ENTRIES:
             raise _too_many()
         return open_archive(io.BytesIO(data), self.name)
 
@@ -119,7 +123,7 @@ def from_disk(path: Path, ignore: Collection[Path] = ()) -> Node:
         status = path.lstat()
     except OSError as error:
         return Node(name, refusal=str(_unreadable(error)))
-    is_junction = getattr(status, "st_reparse_tag", 0) == 0xA0000003
+    is_junction = getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION
     if stat.S_ISLNK(status.st_mode) or is_junction:
         return Node(name, refusal=_LINK)
     if stat.S_ISDIR(status.st_mode):
@@ -135,8 +139,8 @@ def open_archive(stream: IO[bytes], name: str) -> list[Node]:
         head = stream.read(512)
         stream.seek(0)
         kind = next((kind for mark, kind in _UNSUPPORTED.items() if head.startswith(mark)), None)
-        if head.startswith(b"\x1f\x8b") or head[257:262] == b"ustar":
-            return _arrange(_tar_members(stream.read(MAX_ARCHIVE_BYTES), name))
+        if head.startswith(_GZIP_MARK) or _is_tar(head):
+            return _arrange(_tar_members(stream.read(MAX_ARCHIVE_BYTES + 1), name))
         if not kind and not head.startswith(b"PK"):
             kind = {"rar": "a RAR archive", "7z": "a 7z archive"}.get(name.lower().split(".")[-1])
         if kind:
@@ -177,14 +181,20 @@ def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Node:
     return Node(name, info.file_size, partial(archive.open, info))
 
 
+def _is_tar(data: bytes) -> bool:
+    return data[257:262] == b"ustar"
+
+
 def _tar_members(data: bytes, name: str) -> Iterable[Node]:
-    if data.startswith(b"\x1f\x8b"):
+    if len(data) > MAX_ARCHIVE_BYTES:
+        raise too_large(MAX_ARCHIVE_BYTES)
+    if data.startswith(_GZIP_MARK):
         inflater = zlib.decompressobj(wbits=31)
         data = inflater.decompress(data, MAX_ARCHIVE_BYTES)
         if not inflater.eof:
             full = len(data) == MAX_ARCHIVE_BYTES
             raise too_large(MAX_ARCHIVE_BYTES) if full else Refused(_CORRUPT)
-    if data[257:262] != b"ustar":
+    if not _is_tar(data):  # one gzipped file
         yield Node(_ARCHIVE.sub("", name), len(data), partial(io.BytesIO, data))
         return
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace") as archive:
@@ -205,7 +215,7 @@ def _arrange(members: Iterable[Node]) -> list[Node]:
     nodes: list[Node] = []
     folders: dict[str, list[Node]] = {}
     for member in members:
-        path = re.sub(r"(?:^|(?<=/))(?:\./+)+", "", member.name)
+        path = re.sub(r"(?:^|(?<=/))(?:\./+)+", "", member.name)  # without any `./`
         first, slash, rest = path.partition("/")
         if len(path) > MAX_PATH_LENGTH:
             refusal = f"is a path over the limit of {MAX_PATH_LENGTH:,} characters. Shorten it."
@@ -218,7 +228,7 @@ def _arrange(members: Iterable[Node]) -> list[Node]:
             folders.setdefault(first, []).append(replace(member, name=rest.lstrip("/")))
         elif path:
             nodes.append(replace(member, name=path))
-    nodes += [Node(name, listing=partial(_arrange, inside)) for name, inside in folders.items()]
+    nodes += [Node(name, listing=partial(_arrange, within)) for name, within in folders.items()]
     return sorted(nodes, key=lambda node: node.name)
 
 

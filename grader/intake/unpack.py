@@ -51,6 +51,7 @@ def is_project(nodes: Sequence[Node]) -> bool:
 def clutter(node: Node) -> str | None:
     """Why this is nobody's work, wherever it lies."""
     name = node.name.lower()
+    # A name with a slash is a refused path, which must be reported, or a folder already sifted.
     if "/" in name:
         return None
     if name in _SYSTEM_FILES or name.startswith(("._", "~$", ".ds_store")):
@@ -59,12 +60,12 @@ def clutter(node: Node) -> str | None:
         return "Belongs to an editor or a tool."
     if node.is_folder:
         with suppress(Refused):
-            inside = {child.name for child in node.children()}
-            if "src" in inside or any(map(language_of, inside)):
+            names = {child.name for child in node.children()}
+            if "src" in names or any(map(language_of, names)):
                 return None
-            if inside & {"pyvenv.cfg", "conda-meta"}:
+            if names & {"pyvenv.cfg", "conda-meta"}:
                 return _ENVIRONMENT
-            if inside >= {"results.json", "index.html", "teams"}:
+            if names >= {"results.json", "index.html", "teams"}:
                 return "Reports that the grader wrote."
     return None
 
@@ -97,6 +98,7 @@ class _Reader:
         self.code_left = MAX_CODE_BYTES
 
     def read_all(self, nodes: Sequence[Node], folder: str, archives: int) -> None:
+        """`folder` is the path so far, and `archives` the number of archives in it."""
         in_project = is_project(nodes)
         in_environment = any(node.name == "pyvenv.cfg" for node in nodes)
         for node in nodes:
@@ -104,7 +106,7 @@ class _Reader:
             if in_environment and node.name.lower() in _ENVIRONMENT_PARTS:
                 self.contents.skipped[f"{path}/"] = _ENVIRONMENT
             elif reason := self._reason_to_skip(node, in_project):
-                self.contents.skipped[path + "/" * node.is_folder] = reason
+                self.contents.skipped[f"{path}/" if node.is_folder else path] = reason
             else:
                 try:
                     self._read(node, path, archives)

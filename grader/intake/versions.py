@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from grader.games.base import Interface
 from grader.intake.assembly import assemble
-from grader.intake.choosing import team_part
+from grader.intake.choosing import team_words
 from grader.intake.sources import copy_number, without_copy_marks, words
 from grader.intake.uploads import Attempt, Upload
 
@@ -39,7 +39,7 @@ def _original_title(attempt: Attempt) -> str:
 
 def _bears_its_teams_name(attempt: Attempt, interface: Interface) -> bool:
     """Two teams may well both hand in `project.zip` or `MyPlayer.java`."""
-    title = words(team_part(_original_title(attempt), interface))
+    title = team_words(_original_title(attempt), interface)
     course = words(interface.java_interface)
     if all(word in course or _ANYONES_WORD.fullmatch(word) for word in title):
         return False

@@ -70,6 +70,7 @@ def parse_time(text: str) -> datetime:
         hour = hour % 12 + (12 if found["half"].lower() == "p" else 0)
     offset = timedelta(hours=int(found["hours"] or 0), minutes=int(found["minutes"] or 0))
     year, month, day = (int(found[part]) for part in ("year", "month", "day"))
+    # Near the ends of the calendar, converting between zones overflows.
     if not 1970 < year < 3000:
         raise ValueError(f"the year {year} must be a slip")
     zone = timezone(-offset if found["sign"] == "-" else offset) if found["offset"] else None

@@ -1,3 +1,4 @@
+import gzip
 import io
 import os
 import stat
@@ -9,8 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.errors import InputError
 from grader.games.uno.interface import INTERFACE as UNO
-from grader.intake import Choice, collect_one, unpack
+from grader.intake import Choice, collect, collect_one, tree, unpack
 from tests.intake.uploads import gather, java, names, one, python, write, zipped
 
 PLAYER = {"Group1Player.java": java()}
@@ -96,6 +98,14 @@ def test_refusal_names_the_cause_and_spares_the_class(tmp_path, name):
     assert good.submission.program
     assert bad.submission.program is None
     assert cause in bad.submission.problem
+
+
+def test_a_class_in_a_tar_over_the_limit_is_refused_rather_than_cut_short(tmp_path, monkeypatch):
+    monkeypatch.setattr(tree, "MAX_ARCHIVE_BYTES", 1024)  # one header and one block of content
+    files = {"APlayer.py": python("APlayer"), "BPlayer.py": python("BPlayer")}
+    write(tmp_path, {"class.tar": gzip.decompress(tarred(files))})
+    with pytest.raises(InputError, match="size limit"):
+        collect(tmp_path / "class.tar", UNO)
 
 
 def test_naming_the_player_looks_past_an_archive_that_will_not_open(tmp_path):
