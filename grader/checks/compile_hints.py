@@ -2,6 +2,7 @@
 
 import re
 
+from grader.checks.hints import first_hint
 from grader.results import Fault, Place
 from grader.submission import Program
 
@@ -86,7 +87,7 @@ _METHOD = re.compile(r"\s*(?:(?:public|protected|private|static)\s[^=(]*?|void\s
 
 
 def compile_hint(fault: Fault, program: Program) -> str:
-    if not fault.trace:
+    if not fault.trace:  # The compiler itself gave out.
         return "Make the code smaller or less deeply nested."
     sentences = []
     if program.language == "java" and all(_in_main(error, program) for error in fault.trace):
@@ -94,10 +95,8 @@ def compile_hint(fault: Fault, program: Program) -> str:
             "The error is in `main()`. It is never run or graded, but Java compiles a file as a "
             "whole: mend `main()` or delete it."
         )
-    for pattern, hint in (_JAVA if program.language == "java" else _PYTHON).items():
-        if found := re.search(pattern, fault.trace[0].text):
-            sentences.append(hint.format(*found.groups()))
-            break
+    if hint := first_hint(_JAVA if program.language == "java" else _PYTHON, fault.trace[0].text):
+        sentences.append(hint)
     if len(fault.trace) > 1 or not sentences:
         sentences.append("Mend the first error and check again: later ones often follow from it.")
     return " ".join(sentences)
@@ -107,8 +106,10 @@ def _in_main(error: Place, program: Program) -> bool:
     """Whether the nearest method above the error is `main`, and still open."""
     lines = program.sources.get(error.file, "").split("\n")[: error.line]
     depth = 0
-    for place, line in enumerate(reversed(lines)):
-        depth += line.count("{") - line.count("}") if place else line.count("{")
+    for lines_up, line in enumerate(reversed(lines)):
+        depth += line.count("{")
+        if lines_up:  # A brace on the error's own line may close `main` after the error.
+            depth -= line.count("}")
         if method := _METHOD.match(line[:300]):
-            return method[1] == "main" and (depth > 0 or place == 0)
+            return method[1] == "main" and (depth > 0 or lines_up == 0)
     return False

@@ -2,6 +2,7 @@
 
 import re
 
+from grader.checks.hints import first_hint, source_line
 from grader.results import Fault
 from grader.submission import Program
 
@@ -81,11 +82,8 @@ def outside_world_hint(fault: Fault, program: Program) -> str | None:
 
 
 def exception_hint(fault: Fault) -> str:
-    sentences = [
-        hint.format(*found.groups())
-        for pattern, hint in _HINTS.items()
-        if (found := re.search(pattern, fault.message))
-    ][:1]
+    hint = first_hint(_HINTS, fault.message)
+    sentences = [hint] if hint else []
     at_import = any(place.text == "<module>" for place in fault.trace)
     if at_import and not re.match("ModuleNotFound|Import", fault.message):
         sentences.append(
@@ -103,7 +101,7 @@ def _reads_keyboard(fault: Fault, program: Program) -> bool:
     if not fault.trace or not _NO_INPUT_GIVES.search(fault.message):
         return False
     source = program.sources.get(fault.trace[0].file, "")
-    line = "".join(source.split("\n")[fault.trace[0].line - 1 : fault.trace[0].line])
+    line = source_line(program, fault.trace[0])
     # A Scanner in main() is harmless, so it must be the one that this line uses.
     scanners = re.findall(r"(\w+)\s*=\s*new\s+[\w.]*Scanner\s*\(\s*System\s*\.\s*in\b", source)
     return bool(_READS_INPUT.search(line)) or any(f"{name}.next" in line for name in scanners)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from grader.checks.hints import source_line
 from grader.results import Fault, Place
 from grader.submission import Program
 
@@ -34,29 +35,33 @@ def needs_newer_runtime(program: Program, runtime: str, faults: Sequence[Fault])
     if not runtime or tuple(map(int, runtime.split("."))) >= wanted:
         return None
     for fault in faults:
-        if fault.code == "compile_error":
-            suspect = [error for error in fault.trace[:1] if _is_newer(program, error)]
-        else:
-            missing = re.match("(Import|Attribute|ModuleNotFound)Error", fault.message)
-            suspect = fault.trace[:1] if missing and _PYTHON_NAMES.search(fault.message) else []
-        if suspect:
+        if fault.trace and _is_suspect(program, fault):
+            place = fault.trace[0]
             name, version = program.language.title(), ".".join(map(str, wanted))
             return (
-                f"{suspect[0].file}, line {suspect[0].line} seems to need a newer {name} than this "
+                f"{place.file}, line {place.line} seems to need a newer {name} than this "
                 f"machine's {runtime}. Grades are made with {name} {version}. Install it, or use "
-                f"`--sandbox docker`. The error was: {fault.message or suspect[0].text}"
+                f"`--sandbox docker`. The error was: {fault.message or place.text}"
             )
     return None
 
 
+def _is_suspect(program: Program, fault: Fault) -> bool:
+    if fault.code == "compile_error":
+        return _is_newer(program, fault.trace[0])
+    # Python finds a name missing only when the code runs.
+    is_missing = re.match("(Import|Attribute|ModuleNotFound)Error", fault.message)
+    return bool(is_missing and _PYTHON_NAMES.search(fault.message))
+
+
 def _is_newer(program: Program, error: Place) -> bool:
-    lines = program.sources.get(error.file, "").split("\n")
-    line = lines[error.line - 1] if error.line <= len(lines) else ""
+    line = source_line(program, error)
     if program.language == "java":
         return bool(
             _JAVA_SYNTAX.search(error.text)
             or _JAVA_NAMES.search(error.text)
             or _JAVA_LINES.search(line)
         )
+    # Before 3.12, an f-string's braces could hold neither its own quote nor a backslash.
     reused_quotes = re.search(r"""\bf(["'])[^"']*\{[^}]*\1""", line)
     return bool(_PYTHON_LINES.search(line) or reused_quotes or "include a backslash" in error.text)
