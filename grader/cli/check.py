@@ -20,7 +20,7 @@ from grader.report.pages import team_page
 from grader.report.terminal import Screen, shell_path
 from grader.report.terminal_check import show_check
 from grader.report.wording import percent
-from grader.results import FILE_NAME, Run, Team, load_run
+from grader.results import FILE_NAME, Team, load_run
 from grader.rubric import Rubric
 from grader.runtime.player import Entrant
 from grader.runtime.progress import Progress
@@ -95,7 +95,10 @@ def check(
     if folder:
         run.save(folder)
     if html:
-        _write_page(screen, run, page or (folder / TEAMS_FOLDER if folder else Path()), bool(page))
+        file = _page_file(team, page, folder)
+        write_atomically(file, team_page(run, team))
+        screen.heading("Open your report in a browser:", "")
+        screen.line(str(file), "cyan")
     if spar:
         _spar(screen, team, submission.program, rubric, sandbox, games, jobs or 1)
     if team.status == "not_graded":
@@ -109,7 +112,7 @@ def _path_and_page(path: Path | None, page: Path | None, html: bool) -> tuple[Pa
             "Name one file, folder or zip. Put several files in a folder, and put quotes around a "
             "name with spaces."
         )
-    if html and path and path.suffix.lower() in _PAGE_SUFFIXES:
+    if html and path and path.suffix.lower() in _PAGE_SUFFIXES:  # `--html FILE` came first.
         path, page = page, path
     return path or Path(), page
 
@@ -134,13 +137,11 @@ def _refuse_to_replace(page: Path | None, folder: Path | None) -> None:
             )
 
 
-def _write_page(screen: Screen, run: Run, place: Path, named: bool) -> None:
-    (team,) = run.teams
-    is_folder = not named or os.path.isdir(place)  # noqa: PTH112
-    file = place / page_name(team.name) if is_folder else place
-    write_atomically(file, team_page(run, team))
-    screen.heading("Open your report in a browser:", "")
-    screen.line(str(file), "cyan")
+def _page_file(team: Team, page: Path | None, folder: Path | None) -> Path:
+    name = page_name(team.name)
+    if page:
+        return page / name if os.path.isdir(page) else page  # noqa: PTH112  (never raises)
+    return folder / TEAMS_FOLDER / name if folder else Path(name)
 
 
 def _spar(

@@ -81,8 +81,8 @@ def _rubric(game_name: str, chosen: str | None, named: Sequence[str]) -> Rubric:
         if rubric.game != game_name:
             raise InputError(f"{chosen} is for {rubric.game}. Run `grader play {rubric.game}`.")
         return rubric
-    kits = nearest_rubric(Path(next((name for name in named if name not in bots), ".")))
-    rubric = load_rubric(kits or game_name)
+    first_path = next((name for name in named if name not in bots), ".")
+    rubric = load_rubric(nearest_rubric(Path(first_path)) or game_name)
     return rubric if rubric.game == game_name else load_rubric(game_name)
 
 
@@ -90,5 +90,7 @@ def _filled(game: Game, lineup: list[str]) -> list[str]:
     """The line-up, with bots in as many seats as it takes to make a table."""
     wanted = len(game.default_players) if len(lineup) < 2 else len(lineup)
     size = next((size for size in game.table_sizes if size >= wanted), len(lineup))
+    empty_seats = size - len(lineup)
+    # Taken from the end, where the strongest bots are.
     bots = list(game.default_players) * size
-    return lineup + bots[len(bots) - (size - len(lineup)) :]
+    return lineup + (bots[-empty_seats:] if empty_seats else [])

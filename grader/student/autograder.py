@@ -21,7 +21,7 @@ from grader.rubric import Rubric, load_rubric
 from grader.runtime.jdk import runner_jar
 from grader.runtime.local_sandbox import LocalSandbox
 from grader.student.rubric_file import FILE_NAME
-from grader.text import printable
+from grader.text import points, printable
 
 PLAYERS_USER = "nobody"
 NO_SCORE = 3
@@ -56,7 +56,7 @@ def _test(category: Category) -> dict[str, Any]:
     test: dict[str, Any] = {"name": category.title, "visibility": "visible"}
     if category.earned is None:
         lines.append(
-            f"Not in this score: your instructor marks these {category.possible:g} points."
+            f"Not in this score: your instructor marks these {points(category.possible)} points."
         )
     else:
         status = "passed" if category.earned >= category.possible else "failed"

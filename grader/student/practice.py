@@ -63,6 +63,7 @@ def _picks(reply: str, options: Sequence[str]) -> list[int]:
     """The places of the options that a reply names, or none if any of it is unclear."""
     if not reply and len(options) == 1:
         return [0]
+    # Reversed, so that the name of a card held twice means the first.
     places = {option.lower(): place for place, option in reversed(list(enumerate(options)))}
     places |= {str(place + 1): place for place in range(len(options))}
     words = [reply] if reply in places else re.findall(r"[^\s,]+", reply)
@@ -98,6 +99,7 @@ class Practice:
         self._show_ending(person, names, *finished)
 
     def _names(self) -> list[str]:
+        """Each seat's name, numbered where several share one."""
         names = [each if isinstance(each, str) else each.id for each in self.lineup]
         return [
             f"{name} {names[: seat + 1].count(name)}" if names.count(name) > 1 else name
@@ -129,7 +131,8 @@ class Practice:
         frames = self.game.replay(fault.record if fault and fault.record else table.record(names))
         if PERSON in self.lineup:
             self.screen.line()
-            for frame in frames[len(self.game.replay(person.seen)) if person.seen else 0 :]:
+            already_told = len(self.game.replay(person.seen)) if person.seen else 0
+            for frame in frames[already_told:]:
                 self.screen.prose(frame.text)
             self.screen.facts(list(zip(names, map(str, frames[-1].scores), strict=False)))
         else:

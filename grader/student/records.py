@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from grader.errors import InputError
-from grader.files import read_input, safe_name
+from grader.files import name_key, read_input
 from grader.games import load_game
 from grader.games.base import Frame, Game
 from grader.results import FILE_NAME, FORMAT, MAX_BYTES, Fault, Record, Run, Team
@@ -115,29 +115,32 @@ def _from_run(path: Path, run: Run, wanted: Wanted) -> Found:
             )
         title, record = games[wanted.game - 1]
         return Found(record, f"{title}, stored game {wanted.game} of {len(games)}")
-    if wanted.team is None and len(run.teams) == 1:
-        return _from_team(run.teams[0], wanted)
-    names = [team.name for team in run.teams]
     if wanted.team is None:
-        faulty = [t.name for t in run.teams if any(f.record for f in _faults(t))]
-        listed = ", ".join(faulty[:_TEAMS_LISTED]) + (", ..." * (len(faulty) > _TEAMS_LISTED))
-        ways = [f"--team NAME for a fault of one of these teams: {listed}"] if faulty else []
-        ways += [f"--game N for one of its {count(len(games), 'tournament game')}"] if games else []
-        if not ways:
-            raise InputError(f"{path} holds no faults and no tournament games to replay.")
-        raise InputError(f"Say what to replay from {path}. Add {'; or '.join(ways)}.")
+        if len(run.teams) == 1:
+            return _from_team(run.teams[0], wanted)
+        raise _nothing_chosen(path, run, len(games))
     for team in run.teams:
-        if team.name.casefold() in (wanted.team.casefold(), safe_name(wanted.team).casefold()):
+        if name_key(team.name) == name_key(wanted.team):
             return _from_team(team, wanted)
+    names = [team.name for team in run.teams]
     raise InputError(f"{path} has no team called `{wanted.team}`. {nearest(wanted.team, names)}")
 
 
-def _faults(team: Team) -> list[Fault]:
-    return team.faults + team.tournament_faults
+def _nothing_chosen(path: Path, run: Run, games: int) -> InputError:
+    ways = []
+    if faulty := [team.name for team in run.teams if any(f.record for f in team.all_faults)]:
+        listed = ", ".join(faulty[:_TEAMS_LISTED])
+        more = ", ..." if len(faulty) > _TEAMS_LISTED else ""
+        ways.append(f"--team NAME for a fault of one of these teams: {listed}{more}")
+    if games:
+        ways.append(f"--game N for one of its {count(games, 'tournament game')}")
+    if not ways:
+        return InputError(f"{path} holds no faults and no tournament games to replay.")
+    return InputError(f"Say what to replay from {path}. Add {'; or '.join(ways)}.")
 
 
 def _from_team(team: Team, wanted: Wanted) -> Found:
-    faults = _faults(team)
+    faults = team.all_faults
     number, record = _numbered(team.name, [fault.record for fault in faults], wanted.fault)
     return Found(record, f"{team.name}, fault {number}", number, faults[number - 1], team)
 
