@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.games.base import OVER, Frame, IllegalMove, Prompt
+from grader.games.base import Frame, Prompt
 from grader.games.hearts import events
 from grader.games.hearts.cards import NAME, members, names, spelled
 from grader.games.hearts.engine import PASS_SIZE, GameEngine
 from grader.games.hearts.rules import HeartsRules
 from grader.games.hearts.table import HeartsTable, pack
 from grader.games.hearts.tricks import SEATS
+from grader.games.replays import make_moves, offense
 from grader.results import Record
 from grader.text import count
 
@@ -27,29 +28,16 @@ def reopen(rules: HeartsRules, record: Record, heard: list[events.Event]) -> Hea
 
 def replay(rules: HeartsRules, record: Record) -> list[Frame]:
     heard: list[events.Event] = []
-    table, players, refusal = reopen(rules, record, heard), record.players, ""
-    for move in record.moves:
-        if table.turn == OVER or refusal:
-            raise ValueError("it has moves after the end of the game")
-        try:
-            table.answer(move)
-        except IllegalMove:
-            example = table.example(move)
-            refusal = f"{players[table.turn]} answers {example.answered}. Legal: {example.allowed}."
-    scene = _Scene(players)
-    frames = [scene.frame(*told) for event in heard if (told := scene.tell(event))]
-    if refusal:
-        frames.append(scene.frame(refusal, table.turn))
-    if record.offender is not None:
-        if record.offender not in range(SEATS):
-            raise ValueError("its seats do not add up")
-        fault = (record.fault or "a fault").replace("_", " ")
-        text = f"{players[record.offender]} loses at once: {fault}."
-        frames.append(scene.frame(text, record.offender))
+    moves = list(make_moves(reopen(rules, record, heard), record))
+    picture = _Picture(record.players)
+    frames = [picture.frame(*told) for event in heard if (told := picture.tell(event))]
+    frames += [picture.frame(refusal, seat) for seat, refusal in moves if refusal]
+    if text := offense(record):
+        frames.append(picture.frame(text, record.offender))
     return frames
 
 
-class _Scene:
+class _Picture:
     """The cards face up, kept from the events alone, since one move can cause several frames."""
 
     def __init__(self, players: Sequence[str]) -> None:
@@ -123,14 +111,15 @@ def prompt(table: HeartsTable, players: Sequence[str]) -> Prompt:
 def _news(table: HeartsTable, players: Sequence[str]) -> Iterator[str]:
     """What the seat to move has seen since its last decision. Of the passes, only its own gift."""
     heard: list[events.Event] = []
-    rerun, seat, known = reopen(table.engine.rules, table.record(players), heard), table.turn, 0
+    rerun = reopen(table.engine.rules, table.record(players), heard)
+    seat, known = table.turn, 0
     for move in table.moves:
         if rerun.turn == seat:
             known = len(heard)
         rerun.answer(move)
-    scene, received = _Scene(players), ""
+    picture, received = _Picture(players), ""
     for place, event in enumerate(heard):
-        told = scene.tell(event)
+        told = picture.tell(event)
         if isinstance(event, events.CardsPassed):
             if event.receiver == seat:
                 received = f"{players[event.seat]} passes you {spelled(event.cards)}."

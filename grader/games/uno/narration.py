@@ -1,8 +1,10 @@
 """A game in words: replays, and what a person at the table is shown."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from grader.games.base import OVER, Frame, IllegalMove, Prompt
+from grader.games.base import OVER, Frame, Prompt
+from grader.games.replays import make_moves, offense
 from grader.games.uno import events
 from grader.games.uno.cards import COLORS, NAME, NO_COLOR, names
 from grader.games.uno.table import DRAW, UnoTable
@@ -14,22 +16,12 @@ def replay(table: UnoTable, record: Record) -> list[Frame]:
     """Make the recorded moves on a newly dealt table."""
     players = record.players
     frames = [_frame(table, " ".join(narrate(table.log, players)), None)]
-    for move in record.moves:
-        if table.turn == OVER:
-            raise ValueError("it has moves after the end of the game")
-        seat, told = table.turn, len(table.log)
-        try:
-            table.answer(move)
-        except IllegalMove:
-            example = table.example(move)
-            text = f"{players[seat]} answers {example.answered}. Legal: {example.allowed}."
-            frames.append(_frame(table, text, seat))
-            break
-        text = " ".join(narrate(table.log[told:], players)) or f"{players[seat]} passes."
-        frames.append(_frame(table, text, seat))
-    if record.offender is not None:
-        fault = (record.fault or "a fault").replace("_", " ")
-        text = f"{players[record.offender]} loses at once: {fault}."
+    told = len(table.log)
+    for seat, refusal in make_moves(table, record):
+        news = " ".join(narrate(table.log[told:], players))
+        frames.append(_frame(table, refusal or news or f"{players[seat]} passes.", seat))
+        told = len(table.log)
+    if text := offense(record):
         frames.append(_frame(table, text, record.offender))
     elif table.winners:
         frames.append(_frame(table, f"{players[table.winners[0]]} wins.", table.winners[0]))
@@ -62,23 +54,22 @@ def prompt(table: UnoTable, players: Sequence[str]) -> Prompt:
 def narrate(stream: bytes | bytearray, players: Sequence[str]) -> Iterator[str]:
     """A sentence for each event, with a run of draws as one."""
     found = [tuple(stream[at : at + events.SIZE]) for at in range(0, len(stream), events.SIZE)]
-    drawn: list[int] = []
-    for place, (kind, first, second) in enumerate(found):
+    for (kind, seat), run in groupby(found, key=lambda event: event[:2]):
+        values = [value for _, _, value in run]
         if kind == events.DRAW:
-            drawn.append(second)
-            if found[place + 1 : place + 2] and found[place + 1][:2] == (kind, first):
-                continue
-            cards = count(len(drawn), "card") if events.HIDDEN in drawn else ", ".join(names(drawn))
-            yield f"{players[first]} draws {cards}."
-            drawn = []
-        elif kind == events.PLAY:
-            yield f"{players[first]} plays {NAME[second]}."
-        elif kind in (events.PICK, events.OPENING_PICK):
-            yield f"{players[first]} picks {COLORS[second]}."
-        elif kind == events.SHUFFLE:
-            yield "The deck is shuffled."
-        elif kind == events.START:
-            yield f"{NAME[second]} is turned up, and {players[first]} moves first."
+            hidden = events.HIDDEN in values
+            cards = count(len(values), "card") if hidden else ", ".join(names(values))
+            yield f"{players[seat]} draws {cards}."
+            continue
+        for value in values:
+            if kind == events.PLAY:
+                yield f"{players[seat]} plays {NAME[value]}."
+            elif kind in (events.PICK, events.OPENING_PICK):
+                yield f"{players[seat]} picks {COLORS[value]}."
+            elif kind == events.SHUFFLE:
+                yield "The deck is shuffled."
+            elif kind == events.START:
+                yield f"{NAME[value]} is turned up, and {players[seat]} moves first."
 
 
 def _status(table: UnoTable) -> str:

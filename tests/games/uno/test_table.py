@@ -74,6 +74,25 @@ def test_a_record_replays_to_the_same_end(seats, seed):
     assert frames[-1].hands == [[NAME[card] for card in hand] for hand in table.hands]
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"players": ["A"]},
+        {"first": 2},
+        {"offender": 2},
+        {"offender": -1},
+        {"shuffles": []},
+        {"moves": [99, 0]},
+    ],
+)
+@pytest.mark.parametrize("game", [GAME, load_game("nifty-uno")], ids=lambda game: game.name)
+def test_a_damaged_record_is_a_value_error(game, damage):
+    record = game.new_table(2, 0, Random(0)).record("AB")
+    assert game.replay(record)
+    with pytest.raises(ValueError, match=r"\w"):
+        game.replay(record.model_copy(update=damage))
+
+
 def test_the_adapter_numbers_cards_and_events_as_the_referee_does():
     assert [str(card) for card in ADAPTER.DECK] == list(NAME)
     for name in ("PLAY", "ASK", "DRAW", "DEAL", "PICK", "ASK_COLOR", "SHUFFLE", "SIT", "START"):
