@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grader.games.base import Advice
+from grader.games.explaining import EXCEPTION_RULE
 from grader.games.hearts import strategy
 from grader.games.hearts.interface import PASS_CALL, PLAY_CALL, robot_name
 from grader.results import Fault
@@ -96,8 +97,7 @@ def advise(fault: Fault, samples: Sequence[Fault], language: Language) -> Advice
         hint = _only_hearts(samples) or _HINTS[fault.code].format_map(_WORDS[language])
         return Advice(f"{name} {deed}", rule, hint)
     if fault.code == "exception" and (hint := _only_hearts(samples) or _exception(fault, samples)):
-        rule = "An exception that escapes a call loses the game."
-        return Advice(f"{name} threw an exception", rule, hint)
+        return Advice(f"{name} threw an exception", EXCEPTION_RULE, hint)
     return None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from grader.games.explaining import java_constructor, python_constructor, python_import
 from grader.games.hearts.engine import COMPASS
 from grader.games.hearts.interface import PASS_CALL, PLAY_CALL
 from grader.games.hearts.tricks import SEATS
@@ -10,14 +11,15 @@ from grader.submission import Language
 
 
 def snippet(example: Example, language: Language, player_class: str) -> str:
-    return "\n".join((_java if language == "java" else _python)(example, player_class))
+    write = _java if language == "java" else _python
+    return "\n".join(write(example, player_class))
 
 
 def _java(example: Example, player_class: str) -> list[str]:
     lines = [
         "// Put this in a main(), and import hearts.testing.Position.",
         "// Position is in lib/hearts.jar, which `grader init` writes.",
-        f"var robot = new {player_class.replace('$', '.')}();",
+        f"var robot = {java_constructor(player_class)};",
     ]
     hand = f'Position.cards("{" ".join(example.hand)}")'
     if example.call == PASS_CALL:
@@ -31,13 +33,12 @@ def _java(example: Example, player_class: str) -> list[str]:
 
 
 def _python(example: Example, player_class: str) -> list[str]:
-    module, _, name = player_class.partition(":")
     lines = [
         "# Save this beside your robot, and run it.",
         "from hearts import GameState, cards",
-        f"from {module} import {name.partition('.')[0]}",
+        python_import(player_class),
         "",
-        f"robot = {name}()",
+        f"robot = {python_constructor(player_class)}",
     ]
     hand = f'cards("{" ".join(example.hand)}")'
     if example.call == PASS_CALL:

@@ -6,7 +6,8 @@ from grader.games.base import Advice
 from grader.games.nifty.interface import CALL_COLOR, PLAY
 from grader.games.nifty.table import GameState
 from grader.games.uno.advice import RULES
-from grader.games.uno.evidence import Evidence, is_number, is_wild, played
+from grader.games.uno.evidence import Evidence
+from grader.games.uno.examples import neither_has_a_number, on_a_wild, only_wilds
 from grader.results import Fault
 from grader.text import count
 
@@ -32,7 +33,7 @@ def advise(fault: Fault, samples: Sequence[Fault]) -> Advice | None:
         hint = _color_call(seen)
     else:
         cause = _exception(seen) if fault.code == "exception" else _wrong_answer(seen)
-        hint = cause and f"{cause.strip()} {_describe(GameState.of(fault.example))}"
+        hint = f"{cause.strip()} {_describe(GameState.of(fault.example))}" if cause else ""
     return Advice(*RULES[fault.code], hint) if hint else None
 
 
@@ -40,7 +41,7 @@ def _color_call(seen: Evidence) -> str:
     fall_back = "Fall back on any real color, such as `Color.RED`."
     if seen.usually(lambda example: not example.hand):
         return f"`callColor` is called even after your last card, with an empty hand. {fall_back}"
-    if seen.usually(lambda example: all(map(is_wild, example.hand))):
+    if seen.usually(only_wilds):
         return f"Your hand held no colored card, and a wild's color is `Color.NONE`. {fall_back}"
     if seen.fault.code == "bad_color":
         return (
@@ -78,7 +79,7 @@ def _wrong_answer(seen: Evidence) -> str:
     code = seen.fault.code
     if code == "bad_index":
         return _condition(seen) + "Return an index from 0 to `hand.size() - 1`, or -1 to draw."
-    if seen.plenty and seen.usually(lambda example: is_wild(example.top)):
+    if seen.plenty and seen.usually(on_a_wild):
         return (
             "This happens when the up card is a wild. Its own color is `Color.NONE`, and "
             f"`calledColor` is the one to match. {_CAN_PLAY_ON} covers both cases."
@@ -90,9 +91,7 @@ def _wrong_answer(seen: Evidence) -> str:
         )
     if condition := _condition(seen):
         return condition + f"Check {_CAN_PLAY_ON} in that branch of your code too."
-    if seen.plenty and seen.usually(
-        lambda example: not is_number(played(example)) and not is_number(example.top)
-    ):
+    if seen.plenty and seen.usually(neither_has_a_number):
         return (
             "Your player mixes up cards that have no number. `getNumber()` is -1 for them all, "
             f"so they look like a match. Use {_CAN_PLAY_ON}."

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from grader.games.explaining import java_constructor
 from grader.games.nifty.interface import CALL_COLOR, PLAY
 from grader.games.nifty.table import GameState
-from grader.games.uno.evidence import is_number, is_wild
+from grader.games.uno.examples import is_number, is_wild
 from grader.results import Example
 
 _CARDS_A_LINE = 2
@@ -13,7 +14,7 @@ _CARDS_A_LINE = 2
 def snippet(example: Example, player_class: str) -> str:
     lines = [
         "// Put this in a main() in your player's class, and import java.util.*.",
-        f"UnoPlayer player = new {player_class.removeprefix('uno.').replace('$', '.')}();",
+        f"UnoPlayer player = {java_constructor(player_class.removeprefix('uno.'))};",
     ]
     if example.call not in (PLAY, CALL_COLOR) or not example.top:
         return "\n".join(lines)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from grader.games.base import Advice
+from grader.games.explaining import EXCEPTION_RULE
 from grader.games.uno import answer_hints, exception_hints
 from grader.games.uno.evidence import Evidence
 from grader.results import Fault
@@ -20,7 +21,7 @@ RULES = {
     "drew_with_playable_card": ("Drew while able to play", "A player who can play must play."),
     "bad_index": ("Gave an answer that is no card", "Return an index into the hand, or -1."),
     "bad_color": ("Picked no color", "Return one of the four colors."),
-    "exception": ("Threw an exception", "An exception that escapes a call loses the game."),
+    "exception": ("Threw an exception", EXCEPTION_RULE),
 }
 _HINTS: dict[str, Callable[[Evidence], str | None]] = {
     "card_mismatch": answer_hints.mismatch,

@@ -8,23 +8,18 @@ from grader.games.uno.cards import (
     BY_NUMBER,
     WILD_DRAW_FOUR,
 )
-from grader.games.uno.evidence import (
-    Evidence,
-    awkward_pick,
-    color_from_top,
+from grader.games.uno.evidence import Evidence
+from grader.games.uno.examples import (
     is_number,
-    is_wild,
     legal_fits,
+    neither_has_a_number,
+    on_a_wild,
     played,
     rank,
     situation,
-    stale_state,
 )
+from grader.games.uno.shared_hints import awkward_pick, color_from_top, stale_state
 
-_COPY = (
-    "The answer is an index into `hand` itself. If you sort or filter a copy, a card's place in "
-    "the copy is not its place in `hand`: look it up with `{}`."
-)
 _LAST_RESORT = "Look through the whole hand for any other playable card before you choose it."
 _OVERLOOKED = {
     BY_COLOR: "A card of the current color is playable, whatever its number or action.",
@@ -36,7 +31,7 @@ _OVERLOOKED = {
 
 
 def mismatch(seen: Evidence) -> str:
-    if seen.usually(lambda example: is_wild(example.top)):
+    if seen.usually(on_a_wild):
         return (
             f"This happens when the top card is a wild, so your code {seen.probably} takes the "
             "color from `top` or from an earlier card, or lets anything follow a wild. Only the "
@@ -50,7 +45,7 @@ def mismatch(seen: Evidence) -> str:
                 "kind. A 3 and a 7 are both `Kind.NUMBER`: compare `number` too.",
             )
         )
-    if seen.usually(lambda example: not is_number(played(example)) and not is_number(example.top)):
+    if seen.usually(neither_has_a_number):
         return seen.pick(
             f"Your player mixes up cards that have no number, so it {seen.probably} matches by a "
             "class that they share. A Skip and a Reverse are both an `ActionCard`, and so is a "
@@ -81,7 +76,7 @@ def early_draw_four(seen: Evidence) -> str:
         return f"Each time it was the first card in the hand, at index 0. {_LAST_RESORT}"
     if hint := _wrong_index(seen) or _skipped_end(seen):
         return hint
-    if seen.plenty and seen.usually(lambda example: is_wild(example.top)):
+    if seen.plenty and seen.usually(on_a_wild):
         if seen.usually(lambda example: rank(example.top) == WILD_DRAW_FOUR):
             return (
                 "This happens on top of another Wild Draw Four, so your code probably takes the "
@@ -107,9 +102,10 @@ def early_draw_four(seen: Evidence) -> str:
         )
     if seen.only_after_earlier_games:
         return stale_state(seen)
-    if seen.usually(lambda example: example.played < example.legal[:1]) or seen.usually(
-        lambda example: example.played > example.legal[-1:]
-    ):
+    # A search from either end of the hand stops at it, before it reaches any legal card.
+    comes_first = seen.usually(lambda example: example.played < example.legal[:1])
+    comes_last = seen.usually(lambda example: example.played > example.legal[-1:])
+    if comes_first or comes_last:
         return f"Your code {seen.probably} treats it like a plain Wild. {alike} {_LAST_RESORT}"
     return (
         f"{_LAST_RESORT} If you do, check that you return that card's place in `hand`, and not in "
@@ -119,7 +115,7 @@ def early_draw_four(seen: Evidence) -> str:
 
 def needless_draw(seen: Evidence) -> str:
     overlooked = _overlooked(seen)
-    if overlooked == {BY_COLOR} and seen.usually(lambda example: is_wild(example.top)):
+    if overlooked == {BY_COLOR} and seen.usually(on_a_wild):
         return color_from_top(seen)
     if seen.plenty and seen.usually(lambda example: situation(example) == "after_draw"):
         return (
@@ -184,7 +180,11 @@ def bad_color(seen: Evidence) -> str:
 
 
 def _index_into_copy(seen: Evidence) -> str:
-    return _COPY.format(seen.pick("hand.indexOf(card)", "hand.index(card)"))
+    look_up = seen.pick("hand.indexOf(card)", "hand.index(card)")
+    return (
+        "The answer is an index into `hand` itself. If you sort or filter a copy, a card's place "
+        f"in the copy is not its place in `hand`: look it up with `{look_up}`."
+    )
 
 
 def _wrong_index(seen: Evidence) -> str | None:

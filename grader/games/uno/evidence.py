@@ -7,7 +7,6 @@ occurrences a pattern may be chance, so the wording is weaker and some causes ar
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from grader.games.uno.cards import COLOR, COLORS, NAME, RANK, SKIP, WILD, fit_table
 from grader.results import Example, Fault
 from grader.submission import Language
 from grader.text import snake_case
@@ -17,40 +16,6 @@ ENOUGH = 8
 NEARLY_ALL = 0.9
 LONG_GAME = 100
 """In moves."""
-_CARDS = {name: card for card, name in enumerate(NAME)}
-
-
-def rank(card: str | None) -> int:
-    """A card's rank by its name, or -1 for anything else."""
-    return RANK[_CARDS[card]] if card in _CARDS else -1
-
-
-def is_wild(card: str | None) -> bool:
-    return rank(card) >= WILD
-
-
-def is_number(card: str | None) -> bool:
-    return 0 <= rank(card) < SKIP
-
-
-def has_color(card: str | None, color: str | None) -> bool:
-    return card in _CARDS and not is_wild(card) and COLORS[COLOR[_CARDS[card]]] == color
-
-
-def played(example: Example) -> str | None:
-    return example.hand[example.played[0]] if example.played else None
-
-
-def legal_fits(example: Example) -> set[int]:
-    """The ways in which the legal cards fit; see `cards.fit_table`."""
-    if example.color not in COLORS:
-        return set()
-    fits = fit_table(rank(example.top), COLORS.index(example.color))
-    return {fits[_CARDS[example.hand[place]]] for place in example.legal}
-
-
-def situation(example: Example) -> str:
-    return str(example.state.get("situation", ""))
 
 
 @dataclass(frozen=True)
@@ -107,53 +72,3 @@ class Evidence:
     def method(self, java_name: str) -> str:
         """A method's name in the student's language, quoted as code."""
         return f"`{self.pick(java_name, snake_case(java_name))}`"
-
-
-def color_from_top(seen: Evidence) -> str:
-    return (
-        f"This happens when the top card is a wild, so your code {seen.probably} reads the color "
-        "from `top`. A wild has no color of its own"
-        + seen.pick(" and is not a `ColoredCard`", ": `top.color` is `None`")
-        + ". Use the `color` parameter, which always holds the color to match."
-    )
-
-
-def stale_state(seen: Evidence) -> str:
-    return (
-        "This happened only after the same player object had played for a while, so something may "
-        "be left over from earlier games. One object plays many games in a row: reset every list, "
-        f"counter and flag in {seen.method('startGame')}."
-        + (
-            " It also happened within one long game, where a card can be played more than once."
-            if any(not sample.games_before for sample in seen.samples)
-            else ""
-        )
-    )
-
-
-def awkward_pick(seen: Evidence) -> str | None:
-    """A hint if a color pick goes wrong only where the player has no hand to take a color from."""
-
-    def is_opening(example: Example) -> bool:
-        return situation(example) == "pick_on_opening"
-
-    if seen.usually(is_opening):
-        return _opening_wild(seen)
-    if not seen.usually(lambda example: is_opening(example) or all(map(is_wild, example.hand))):
-        return None
-    return _no_colored_cards(seen) if all(map(is_wild, seen.shown.hand)) else _opening_wild(seen)
-
-
-def _opening_wild(seen: Evidence) -> str:
-    return (
-        f"This happened when the game opened on a Wild. {seen.method('pickColor')} is then called "
-        f"before any {seen.method('makeChoice')}, so a hand or a choice that you save there is not "
-        "set yet. It must still return a color: fall back on any, such as `Color.RED`."
-    )
-
-
-def _no_colored_cards(seen: Evidence) -> str:
-    return (
-        "Your hand held only wilds, so there was no color to count or copy. "
-        f"{seen.method('pickColor')} must still return one: fall back on any, such as `Color.RED`."
-    )

@@ -2,14 +2,9 @@
 
 import re
 
-from grader.games.uno.evidence import (
-    Evidence,
-    awkward_pick,
-    color_from_top,
-    is_wild,
-    stale_state,
-)
-from grader.results import Example
+from grader.games.uno.evidence import Evidence
+from grader.games.uno.examples import is_wild, on_a_wild
+from grader.games.uno.shared_hints import awkward_pick, color_from_top, stale_state
 
 _BAD_CAST = re.compile(r"class uno\.(\w+) cannot be cast to class uno\.(\w+)")
 _NOTHING_THERE = re.compile("NullPointerException|NoneType|KeyError: None|None is not")
@@ -55,7 +50,7 @@ def _wrong_kind_of_card(seen: Evidence) -> str | None:
     message = seen.fault.message
     cast = _BAD_CAST.search(message)
     about_color = cast[2] == "ColoredCard" if cast else _NOTHING_THERE.search(message)
-    if about_color and seen.shown.call == "makeChoice" and seen.usually(_on_a_wild):
+    if about_color and seen.shown.call == "makeChoice" and seen.usually(on_a_wild):
         return color_from_top(seen)
     if cast:
         return (
@@ -74,10 +69,6 @@ def _wrong_kind_of_card(seen: Evidence) -> str | None:
                 "its `color` and `number` are both `None`. Deal with wilds before you use either."
             )
     return None
-
-
-def _on_a_wild(example: Example) -> bool:
-    return is_wild(example.top)
 
 
 def _only_at_large_tables(seen: Evidence) -> bool:

@@ -5,8 +5,9 @@ A new player hears what `staging.stage` tells one, so a shrunk fault recurs exac
 
 from collections.abc import Sequence
 
+from grader.games.explaining import java_constructor, python_constructor, python_import
 from grader.games.uno.cards import COLORS, NAME, RANKS
-from grader.games.uno.evidence import is_number, is_wild, rank, situation
+from grader.games.uno.examples import is_number, is_wild, rank, situation
 from grader.games.uno.interface import INTERFACE
 from grader.results import Example
 from grader.submission import Language
@@ -20,7 +21,7 @@ class _Java:
     def __init__(self, player_class: str) -> None:
         self.lines = [
             "// Put this in your main(), with `import uno.*;` at the top of the file.",
-            f"Player player = new {player_class.replace('$', '.')}();",
+            f"Player player = {java_constructor(player_class)};",
         ]
 
     def color(self, name: str) -> str:
@@ -52,13 +53,12 @@ class _Java:
 
 class _Python:
     def __init__(self, player_class: str) -> None:
-        module, _, name = player_class.partition(":")
         self.lines = [
             "# Save this beside your player, and run it.",
             "from uno import Card, Color, Kind",
-            f"from {module} import {name.partition('.')[0]}",
+            python_import(player_class),
             "",
-            f"player = {name}()",
+            f"player = {python_constructor(player_class)}",
         ]
 
     def color(self, name: str) -> str:
