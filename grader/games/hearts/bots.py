@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import cast
 
 from grader.games.base import Bot
 from grader.games.hearts.interface import PREDICTABLE, RANDOM, SMART
@@ -25,4 +26,4 @@ def make_bot(name: str, rng: Random) -> Bot:
         view = table.views[table.turn]
         return pack(robot.choose_pass(view)) if table.passing else robot.choose_card(view)
 
-    return answer  # type: ignore[return-value]  # A cast would cost a call for every card.
+    return cast(Bot, answer)

@@ -75,6 +75,16 @@ def mask_of(cards: Iterable[int]) -> int:
     return mask
 
 
+def lowest(mask: int) -> int:
+    """The first card of a set in the log's order, which within one suit is the lowest."""
+    return (mask & -mask).bit_length() - 1
+
+
+def highest(mask: int) -> int:
+    """The last card of a set in the log's order."""
+    return mask.bit_length() - 1
+
+
 def names(cards: Iterable[int]) -> list[str]:
     return [NAME[card] for card in cards]
 
@@ -95,3 +105,7 @@ def to_card(card: int | str) -> Card:
 def to_cards(cards: Iterable[int | str] | str) -> list[Card]:
     """Several cards, which may be one string such as "6D TD 5S"."""
     return [to_card(card) for card in (cards.split() if isinstance(cards, str) else cards)]
+
+
+def mask_named(cards: Iterable[str] | str) -> int:
+    return mask_of(to_cards(cards))

@@ -99,13 +99,15 @@ class GameEngine:
             random = self._rng.random
             # Twice as fast as Random.shuffle, and the same in every version of Python.
             cards = sorted(DECK, key=lambda _: random())
-        elif tuple(sorted(cards := to_cards(deck))) != DECK:
-            raise ValueError("A deck must hold each of the 52 cards once.")
+        else:
+            cards = to_cards(deck)
+            if tuple(sorted(cards)) != DECK:
+                raise ValueError("A deck must hold each of the 52 cards once.")
         self.deck = cards
         self.held = [mask_of(cards[(s - self.dealer - 1) % SEATS :: SEATS]) for s in range(SEATS)]
         self.passed = [0] * SEATS
         self.hands_dealt += 1
-        if self.receiver(0) == 0:
+        if self.receiver(0) == 0:  # The hand with no passing.
             self._begin_play()
         else:
             self.phase = Phase.PASSING
@@ -134,8 +136,10 @@ class GameEngine:
                 self.held[self.receiver(giver)] |= given
             self._begin_play()
         if self._observers:
-            passed = events.CardsPassed(seat, _cards(mask), self.receiver(seat))
-            self._tell(passed, *([events.PassesReceived(self._hands())] if everyone else []))
+            news: list[events.Event] = [events.CardsPassed(seat, _cards(mask), self.receiver(seat))]
+            if everyone:
+                news.append(events.PassesReceived(self._hands()))
+            self._tell(*news)
 
     def play(self, seat: int, card: int | str) -> None:
         """Play a card. The last one of a trick, hand or game also settles it."""
@@ -148,7 +152,7 @@ class GameEngine:
             card = to_card(card)
         if not tricks.legal >> card & 1:
             raise IllegalMove(tricks.objection(card))
-        trick = tricks.trick
+        trick = tricks.trick  # A fourth card completes this list, and `tricks` starts another.
         tricks.play(card)
         if tricks.completed == HAND_SIZE:
             self._score_hand()

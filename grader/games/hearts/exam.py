@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
-from operator import methodcaller
 from random import Random
 
 from grader.games.base import Examiner, Outcome, Trial
 from grader.games.hearts import marks
+from grader.games.hearts.engine import PASS_CYCLE
 from grader.games.hearts.interface import PREDICTABLE, RANDOM, SMART
 from grader.games.hearts.rules import HeartsRules
 from grader.games.hearts.scenes import (
@@ -14,10 +14,10 @@ from grader.games.hearts.scenes import (
     ODD_SHAPES,
     ONLY_HEARTS_LEFT,
     Recipe,
-    Stage,
+    Scenes,
+    Shape,
     scenes,
 )
-from grader.games.hearts.tricks import SEATS
 from grader.results import Fault, Part
 from grader.seeds import derive
 
@@ -55,6 +55,10 @@ def _race(examiner: Examiner, plan: "Plan", games: int) -> list[Outcome]:
     return outcomes
 
 
+def _stacked(shapes: Sequence[Shape]) -> Recipe:
+    return partial(Scenes.stacked, shapes=shapes)
+
+
 class Plan:
     """Makes one role's trials."""
 
@@ -64,7 +68,8 @@ class Plan:
         self._rng = Random(derive("hearts", role, seed))
 
     def whole_games(self, games: int) -> list[Trial]:
-        recipes = [methodcaller("line_up", game) for game in range(games)]
+        """One robot object plays a long block, and then a new one each short block."""
+        recipes = [partial(Scenes.line_up, arrangement=game) for game in range(games)]
         starts = [0, *range(_LONG_BLOCK, games, _BLOCK)]
         blocks = zip(starts, [*starts[1:], games], strict=True)
         return [self._trial(recipes[a:b], marks.games_part(self.role)) for a, b in blocks]
@@ -73,8 +78,8 @@ class Plan:
         """Whole games on one object, with short ones between them that bring out rarer biases."""
         recipes: list[Recipe] = []
         for game in range(games):
-            recipes.append(methodcaller("line_up", game))
-            recipes.append(methodcaller("stacked", [NO_CLUBS] * 3) if game % 2 else Stage.repeated)
+            recipes.append(partial(Scenes.line_up, arrangement=game))
+            recipes.append(_stacked([NO_CLUBS] * 3) if game % 2 else Scenes.repeated)
         return self._trial(recipes, marks.games_part(self.role))
 
     def stacked(self, effort: float) -> list[Trial]:
@@ -82,9 +87,9 @@ class Plan:
         trials = []
         for group in (ODD_SHAPES, ONLY_HEARTS_LEFT * 2):
             for shape in group * max(1, round(effort)):
-                lead_in = self._rng.choices(ODD_SHAPES, k=SEATS - 1)
+                lead_in = self._rng.choices(ODD_SHAPES, k=len(PASS_CYCLE) - 1)
                 games = [shape], [shape], [*lead_in, shape]
-                trials.append(self._trial([methodcaller("stacked", shapes) for shapes in games]))
+                trials.append(self._trial([_stacked(shapes) for shapes in games]))
         return trials
 
     def _trial(self, recipes: Sequence[Recipe], kind: str = "") -> Trial:

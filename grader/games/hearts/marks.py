@@ -9,10 +9,10 @@ from grader.games.hearts.cards import NAME
 from grader.games.hearts.interface import PREDICTABLE, RANDOM, ROLES, SMART, robot_name
 from grader.games.hearts.narration import reopen
 from grader.games.hearts.scenes import Choice, ExamTable, table_of
-from grader.games.hearts.strategy import RULES, Agreement, compare
+from grader.games.hearts.strategy import RULES, Agreement, Departure, compare
 from grader.games.hearts.superiority import Race
 from grader.games.hearts.tricks import SEATS
-from grader.games.hearts.uniformity import KINDS, biases, kind_of
+from grader.games.hearts.uniformity import DISCARDS, FOLLOWS, KINDS, LEADS, PASSES, biases, kind_of
 from grader.results import Fault, Part, Record
 from grader.text import count
 
@@ -26,10 +26,10 @@ GAMES_IN_A_ROW = 10
 """The fewest whole games by one object from which uniformity can be judged."""
 _HANDS = "strategy_hands"
 _UNIFORM = {
-    "passes": "Passes are uniform",
-    "leads": "Leads are uniform",
-    "follows": "Following suit is uniform",
-    "discards": "Discards are uniform",
+    PASSES: "Passes are uniform",
+    LEADS: "Leads are uniform",
+    FOLLOWS: "Following suit is uniform",
+    DISCARDS: "Discards are uniform",
 }
 
 Marks = Iterator[Part | Fault]
@@ -56,6 +56,7 @@ def _legality(role: str, outcomes: Sequence[Outcome]) -> Marks:
     titles = {f"{role}_{key}": f"{name}, {title}" for key, title in situations.TITLES.items()}
     parts = tally(outcomes, LEGALITY, titles, half)
     yield from parts
+    # Every legal robot meets each situation, so only its own faults can have kept it from one.
     yield Fault(code=CONSEQUENCE, role=role, parts={p.id: 1 for p in parts if not p.tried})
     whole = _whole(outcomes)
     yield Part(
@@ -91,7 +92,7 @@ def uniformity(stream: Sequence[Outcome]) -> Marks:
         return
     choices = [choice for outcome in longest for choice in table_of(outcome).choices]
     found = biases(choices, objects=len(stream))
-    free = Counter(kind_of(choice) for choice in choices if choice.legal.bit_count() > 1)
+    free = Counter(kind_of(choice) for choice in choices if choice.is_free)
     for kind, part in parts.items():
         part.tried, part.failed = 1, int(kind in found)
         part.detail = str(found.get(kind, f"No bias shows in {count(free[kind], 'choice')}."))
@@ -118,20 +119,20 @@ def strategy(outcomes: Sequence[Outcome]) -> Marks:
     if why := _too_few_finished(outcomes):
         yield from _unfinished(PREDICTABLE, [*parts.values(), hands], why)
         return
-    made = [(t, choice) for t in map(table_of, outcomes) for choice in t.choices]
+    made = [(table, choice) for table in map(table_of, outcomes) for choice in table.choices]
+    hand_of = [(table, choice.hand_number) for table, choice in made]
     spoiled = set()
     for rule, agreement in compare([choice for _, choice in made]).items():
         part = parts[rule]
         part.tried, part.failed = agreement.tried, len(agreement.departures)
         yield part
         if agreement.departures:
-            own = {(made[at][0], made[at][1].hand_number) for at, _ in agreement.departures}
+            own = {hand_of[departure.place] for departure in agreement.departures}
             spoiled |= own
             fault = _departure(rule, agreement, made)
             fault.parts = {part.id: part.failed, _HANDS: len(own)}
             yield fault
-    hands.tried = len({(table, choice.hand_number) for table, choice in made})
-    hands.failed = len(spoiled)
+    hands.tried, hands.failed = len(set(hand_of)), len(spoiled)
     yield hands
 
 
@@ -196,8 +197,8 @@ def _unfinished(role: str, parts: Sequence[Part], why: str) -> Marks:
 def _unmeasured(parts: Sequence[Part], cause: Fault, detail: str) -> Marks:
     """Parts that earn nothing. As failures, their points are charged to `cause` alone."""
     for part in parts:
-        part.tried = part.failed = cause.parts[part.id] = 1
-        part.detail = detail
+        part.tried, part.failed, part.detail = 1, 1, detail
+        cause.parts[part.id] = 1
     yield from parts
     yield cause
 
@@ -205,8 +206,8 @@ def _unmeasured(parts: Sequence[Part], cause: Fault, detail: str) -> Marks:
 def _departure(rule: str, agreement: Agreement, made: Sequence[tuple[ExamTable, Choice]]) -> Fault:
     """The departure with the fewest cards in hand, drawn as the robot saw it."""
 
-    def size(departure: tuple[int, int]) -> tuple[int, int]:
-        choice = made[departure[0]][1]
+    def size(departure: Departure) -> tuple[int, int]:
+        _, choice = made[departure.place]
         return choice.hand.bit_count(), choice.move
 
     place, expected = min(agreement.departures, key=size)

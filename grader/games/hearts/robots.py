@@ -9,6 +9,7 @@ from grader.games.hearts.engine import PASS_SIZE, GameEngine, Phase
 from grader.games.hearts.tricks import SEATS
 from grader.games.hearts.view import View
 
+# Sort keys for the highest card and for the lowest. Under both, a tie goes to clubs first.
 _HEIGHT = [(POINTS[card], RANK[card], -SUIT[card]) for card in DECK].__getitem__
 _DEPTH = [(RANK[card], SUIT[card]) for card in DECK].__getitem__
 
@@ -51,7 +52,8 @@ class PredictableRobot:
 
 def cannot_win(cards: int, best: int) -> int:
     """Those that are off suit, or below the best card so far."""
-    return cards & ~(OF_SUIT[SUIT[best]] >> best << best)
+    best_and_above = OF_SUIT[SUIT[best]] >> best << best
+    return cards & ~best_and_above
 
 
 def play_game(engine: GameEngine, robots: Sequence[Robot]) -> tuple[int, ...]:

@@ -15,13 +15,15 @@ from grader.games.hearts.cards import (
     ALL_CARDS,
     ALL_HEARTS,
     CLUBS,
+    DECK,
     OF_SUIT,
     POINT_CARDS,
     QUEEN,
+    RANK,
     SUITS,
+    mask_named,
     mask_of,
     members,
-    to_cards,
 )
 from grader.games.hearts.engine import PASS_CYCLE, PASS_SIZE, GameEngine, Phase, stacked_deck
 from grader.games.hearts.interface import RANDOM, SMART
@@ -43,17 +45,28 @@ class Choice(NamedTuple):
     best: int
     chosen: int
 
+    @property
+    def is_free(self) -> bool:
+        """Whether the rules of the game left it more than one answer."""
+        return self.legal.bit_count() > 1
+
 
 class ExamTable(HeartsTable):
     def __init__(
-        self, engine: GameEngine, dealer: int, decks: Decks | None, role: str, seat: int, hands: int
+        self,
+        engine: GameEngine,
+        dealer: int,
+        decks: Decks | None,
+        role: str,
+        seat: int,
+        most_hands: int | None,
     ) -> None:
         self.role = role
         self.seat = seat
         self.choices: list[Choice] = []
         self.line_up: Sequence[str] = ()
         """The type of robot in each seat, if this is a whole game with a fair deck."""
-        self._most_hands = hands
+        self._most_hands = most_hands
         super().__init__(engine, dealer, decks)
 
     def situation(self) -> str:
@@ -66,9 +79,8 @@ class ExamTable(HeartsTable):
         engine = self.engine
         move, number, hand = len(self.moves), engine.hands_dealt, engine.held[self.seat]
         if self.passing:
-            given = engine.passed
             super().answer(value)
-            self.choices.append(Choice(move, number, hand, hand, None, 0, given[self.seat]))
+            self.choices.append(Choice(move, number, hand, hand, None, 0, engine.passed[self.seat]))
         else:
             legal, trick, best = engine.tricks.legal, tuple(engine.tricks.trick), engine.tricks.best
             super().answer(value)
@@ -95,10 +107,6 @@ class Shape:
     """These are passed to it, or dealt to it when there is no passing."""
 
 
-def _named(cards: str) -> int:
-    return mask_of(to_cards(cards))
-
-
 NO_CLUBS = Shape(ALL_CARDS ^ OF_SUIT[CLUBS])
 ODD_SHAPES = (
     NO_CLUBS,
@@ -107,20 +115,20 @@ ODD_SHAPES = (
     *(Shape(OF_SUIT[suit]) for suit in SUITS),
     *(Shape(ALL_CARDS ^ OF_SUIT[suit]) for suit in SUITS),
     *(Shape(OF_SUIT[a] | OF_SUIT[b]) for a in SUITS for b in range(a)),
-    Shape(mask_of(card for card in range(52) if card % 13 < 4)),
-    Shape(mask_of(card for card in range(52) if card % 13 > 8)),
-    Shape(ALL_HEARTS, _named("AC KC QS")),
-    Shape(ALL_CARDS, _named("QS KS AS")),
+    Shape(mask_of(card for card in DECK if RANK[card] < 4)),
+    Shape(mask_of(card for card in DECK if RANK[card] > 8)),
+    Shape(ALL_HEARTS, mask_named("AC KC QS")),
+    Shape(ALL_CARDS, mask_named("QS KS AS")),
 )
 # Whatever it passes from 13 hearts, it takes three tricks with the gifts and must lead a heart.
 ONLY_HEARTS_LEFT = tuple(
-    Shape(ALL_HEARTS, _named(gifts)) for gifts in ("AC KC QC", "AC AD KD", "AC AD AS")
+    Shape(ALL_HEARTS, mask_named(gifts)) for gifts in ("AC KC QC", "AC AD KD", "AC AD AS")
 )
 
-Recipe = Callable[["Stage"], Scene]
+Recipe = Callable[["Scenes"], Scene]
 
 
-class Stage:
+class Scenes:
     """Makes one trial's scenes for one role."""
 
     def __init__(self, rules: HeartsRules, role: str, seed: int) -> None:
@@ -140,7 +148,7 @@ class Stage:
         names = others[turn:] + others[:turn]
         names.insert(seat, self._role)
         bots = [make_bot(name, rng) for name in names]
-        table = self._table(rng, None, seat, hands=-1)
+        table = self._table(rng, None, seat, most_hands=None)
         table.line_up = names
         return Scene(table, SEATS, seat, lambda table: bots[table.turn](table))
 
@@ -161,14 +169,16 @@ class Stage:
         """A generator for one game, so that how it is played cannot change the next deal."""
         return Random(self._rng.getrandbits(32))
 
-    def _table(self, rng: Random, decks: Decks | None, seat: int, hands: int) -> ExamTable:
+    def _table(
+        self, rng: Random, decks: Decks | None, seat: int, most_hands: int | None
+    ) -> ExamTable:
         engine = GameEngine(rules=self._rules, rng=Random(rng.getrandbits(32)))
-        return ExamTable(engine, rng.randrange(SEATS), decks, self._role, seat, hands)
+        return ExamTable(engine, rng.randrange(SEATS), decks, self._role, seat, most_hands)
 
 
 def scenes(rules: HeartsRules, role: str, seed: int, recipes: Sequence[Recipe]) -> Iterator[Scene]:
-    stage = Stage(rules, role, seed)
-    return (recipe(stage) for recipe in recipes)
+    maker = Scenes(rules, role, seed)
+    return (recipe(maker) for recipe in recipes)
 
 
 class _Director:
@@ -189,7 +199,7 @@ class _Director:
         self._spares_hearts = bool(shape.gifts)
         stock = list(members(ALL_CARDS ^ shape.gifts))
         self._rng.shuffle(stock)
-        stock.sort(key=lambda card: shape.dealt >> card & 1)
+        stock.sort(key=lambda card: shape.dealt >> card & 1)  # The shape's cards are popped first.
 
         giver = (seat - PASS_CYCLE[engine.hands_dealt % len(PASS_CYCLE)]) % SEATS
         hands: list[list[int]] = [[] for _ in range(SEATS)]
@@ -211,5 +221,5 @@ class _Director:
             return pack(members(self._gifts))
         if not table.passing and self._spares_hearts:
             legal = engine.tricks.legal
-            return self._rng.choice(members(legal & ~POINT_CARDS or legal))
+            return self._rng.choice(members((legal & ~POINT_CARDS) or legal))
         return self._at_random(table)

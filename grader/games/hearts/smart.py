@@ -17,6 +17,8 @@ from grader.games.hearts.cards import (
     SPADES,
     SUIT,
     SUITS,
+    highest,
+    mask_named,
     members,
 )
 from grader.games.hearts.engine import PASS_SIZE
@@ -46,8 +48,9 @@ GIFT_TO_RIVAL = 0.6  # The opponent with the best score.
 GIFT_TO_OTHER = -0.2
 GIFT_IN_PASS = -0.2
 
-_ABOVE_QUEEN = OF_SUIT[SPADES] & -(QUEEN << 1)
+_KING_AND_ACE = mask_named("KS AS")
 _SIZES = range(HAND_SIZE + 1)
+# By how many cards of the suit are unseen, then by how many of those are lower.
 _HEIGHT = [[(lower / out) ** HEIGHT_POWER if out else 0 for lower in _SIZES] for out in _SIZES]
 _LENGTH = [1 - SHORTNESS**held for held in _SIZES]
 
@@ -62,8 +65,8 @@ class SmartRobot:
 
     def choose_card(self, view: View) -> int:
         legal = view.legal
-        if not legal & (legal - 1):
-            return legal.bit_length() - 1
+        if legal.bit_count() == 1:
+            return highest(legal)
         hand, trick = view.hand, view.trick
         unseen = ALL_CARDS ^ view.played ^ hand
         if not trick:
@@ -89,7 +92,7 @@ def _danger(suit: int, hand: int, unseen: int) -> float:
         return danger + (LENGTH_WITH_QUEEN if hand & QUEEN else LENGTH) * _LENGTH[len(cards)]
     if mine & QUEEN:
         return danger + QUEEN_HELD[min(len(cards), len(QUEEN_HELD)) - 1]
-    if theirs & QUEEN and (high := (mine & _ABOVE_QUEEN).bit_count()):
+    if theirs & QUEEN and (high := (mine & _KING_AND_ACE).bit_count()):
         return danger + high * ABOVE_QUEEN[min(len(cards) - high, len(ABOVE_QUEEN) - 1)]
     return danger
 
@@ -99,7 +102,7 @@ def _most_dangerous(among: int, hand: int, unseen: int, gift: float) -> int:
     options = []
     for suit in SUITS:
         if cards := among & OF_SUIT[suit]:
-            before, top = _danger(suit, hand, unseen), cards.bit_length() - 1
+            before, top = _danger(suit, hand, unseen), highest(cards)
             for card in (top, QUEEN_OF_SPADES) if cards & QUEEN else (top,):
                 relief = before - _danger(suit, hand ^ 1 << card, unseen)
                 options.append((relief + gift * POINTS[card], card))
@@ -114,7 +117,7 @@ def _gift(view: View) -> float:
 
 
 def _cheapest(view: View, suit: int, hand: int, unseen: int) -> tuple[float, int]:
-    """The best card of a suit to lead or to follow with, after its cost."""
+    """The cost of the best card of a suit to lead or to follow with, and that card."""
     trick, seat, lacks = view.trick, view.seat, view.lacks
     mine, theirs = hand & OF_SUIT[suit], unseen & OF_SUIT[suit]
     out, later = theirs.bit_count(), SEATS - 1 - len(trick)
@@ -122,7 +125,7 @@ def _cheapest(view: View, suit: int, hand: int, unseen: int) -> tuple[float, int
     followers = sum(may_hold[:later])
     # The chance that one of them does not hold a given card of the suit.
     absent = 1 - 1 / max(sum(may_hold), 1)
-    void = absent**out
+    void = absent**out  # The chance that it holds none.
     discards = later - followers * (1 - void)
 
     # How much to fear the queen from later seats. Having passed her, it knows where she is.
@@ -141,7 +144,7 @@ def _cheapest(view: View, suit: int, hand: int, unseen: int) -> tuple[float, int
 
     best = view.best if trick else -1
     before = _danger(suit, hand, unseen)
-    if not trick and theirs & QUEEN and not mine & _ABOVE_QUEEN:
+    if not trick and theirs & QUEEN and not mine & _KING_AND_ACE:
         before += FLUSHING_THE_QUEEN
     if not trick and suit == HEARTS:
         before -= LEADING_HEARTS
@@ -153,6 +156,7 @@ def _cheapest(view: View, suit: int, hand: int, unseen: int) -> tuple[float, int
         cost = _danger(suit, hand ^ 1 << card, unseen) - before
         if card > best:
             lower = (theirs & ((1 << card) - 1)).bit_count()
+            # The chances that a follower has only higher cards, and that it picks one at random.
             forced = absent**lower * (1 - absent ** (out - lower))
             by_chance = (1 - void) * (out - lower) / out if out else 0
             holds = (1 - DUCKERS * forced - (1 - DUCKERS) * by_chance) ** followers

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from grader.games.base import OVER
-from grader.games.hearts.cards import DECK, mask_of, to_card, to_cards
+from grader.games.hearts.cards import DECK, mask_named, mask_of, to_card
 from grader.games.hearts.engine import PASS_SIZE, GameEngine, Phase
 from grader.games.hearts.interface import PASS_CALL, PLAY_CALL
 from grader.games.hearts.rules import HeartsRules
@@ -28,14 +28,15 @@ def stage(rules: HeartsRules, example: Example, hand: Sequence[str]) -> HeartsTa
     table.turn = seat = example.state["seat"]
     engine.hands_dealt = example.state["hand_number"]
     if example.call == PASS_CALL:
-        engine.held[seat] = mask_of(to_cards(hand))
+        engine.held[seat] = mask_named(hand)
         # A pass is always from 13 cards, so a smaller hand may crash a robot for a new reason.
+        # Only a wrong answer is shrunk.
         return table if len(hand) >= PASS_SIZE and example.answer is not None else None
 
     def after_the_plays(held: Sequence[str]) -> Tricks:
         plays = [(player, to_card(card)) for player, card in example.state["plays"]]
         hands = [mask_of(card for who, card in plays if who == s) for s in range(SEATS)]
-        hands[seat] |= mask_of(to_cards(held))
+        hands[seat] |= mask_named(held)
         tricks = Tricks(rules, hands)
         for _, card in plays:
             tricks.play(card)

@@ -7,7 +7,7 @@ rank. Each of the strategy's five rules may be read its own way, but the same wa
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
+from typing import NamedTuple
 
 from grader.games.hearts.cards import DECK, OF_SUIT, POINTS, RANK, SUIT, members
 from grader.games.hearts.robots import cannot_win
@@ -32,12 +32,13 @@ OCCASIONS = {
 _WANTS_LOWEST = (LEAD, OVERTAKE)
 
 _KEYS = {"points": POINTS, "rank": RANK, "suit": SUIT}
-_ORDERS = [
-    order
-    for keys in (("points", "rank", "suit"), ("rank", "suit"))
-    for order in permutations(keys)
-    if "points" not in order or order.index("points") < order.index("rank")
-]
+_ORDERS = (
+    ("points", "rank", "suit"),
+    ("points", "suit", "rank"),
+    ("suit", "points", "rank"),
+    ("rank", "suit"),
+    ("suit", "rank"),
+)
 # "Clubs, diamonds, spades, hearts" may be a preference, or a ranking from either end. These say
 # whether clubs come first for the highest card, and for the lowest. Never is not a reading.
 _SUIT_DIRECTIONS = ((True, True), (False, True), (True, False))
@@ -67,14 +68,20 @@ class Reading:
         return f"{'lowest' if self.lowest else 'highest'} by {keys}"
 
 
+class Departure(NamedTuple):
+    place: int
+    """Among the choices that were compared."""
+    expected: int
+    """The card that the reading picks."""
+
+
 @dataclass
 class Agreement:
     """How the robot's choices under one rule compare with the reading that fits them best."""
 
     reading: Reading
     tried: int
-    departures: list[tuple[int, int]]
-    """The place of each among the choices, and the card that the reading picks."""
+    departures: list[Departure]
 
 
 def rule_for(choice: Choice) -> tuple[str, int]:
@@ -92,15 +99,18 @@ def compare(choices: Sequence[Choice]) -> dict[str, Agreement]:
     """By rule. Passes, and plays that the rules of the game force, are left out."""
     cases: dict[str, list[tuple[int, int, int]]] = {rule: [] for rule in RULES}
     for place, choice in enumerate(choices):
-        if choice.trick is not None and choice.legal.bit_count() > 1:
+        if choice.trick is not None and choice.is_free:
             rule, cards = rule_for(choice)
             cases[rule].append((place, cards, choice.chosen))
 
     def fits(rule: str, clubs_first: bool) -> Iterator[Agreement]:
         for order in _ORDERS:
             reading = Reading(order, rule in _WANTS_LOWEST, clubs_first)
-            picks = ((place, reading.pick(cards), chosen) for place, cards, chosen in cases[rule])
-            departures = [(place, pick) for place, pick, chosen in picks if chosen != 1 << pick]
+            departures = []
+            for place, cards, chosen in cases[rule]:
+                expected = reading.pick(cards)
+                if chosen != 1 << expected:
+                    departures.append(Departure(place, expected))
             yield Agreement(reading, len(cases[rule]), departures)
 
     best = {
@@ -108,8 +118,9 @@ def compare(choices: Sequence[Choice]) -> dict[str, Agreement]:
         for rule in RULES
         for clubs_first in (True, False)
     }
+    # Each rule has its own order of keys, but the suit order's direction is shared among them.
     wholes = [
-        {rule: best[rule, direction[rule in _WANTS_LOWEST]] for rule in RULES}
-        for direction in _SUIT_DIRECTIONS
+        {rule: best[rule, for_lowest if rule in _WANTS_LOWEST else for_highest] for rule in RULES}
+        for for_highest, for_lowest in _SUIT_DIRECTIONS
     ]
     return min(wholes, key=lambda whole: sum(len(fit.departures) for fit in whole.values()))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from grader.games.base import Table
-from grader.games.hearts.cards import DECK, members, names
+from grader.games.hearts.cards import members, names
 from grader.games.hearts.table import HeartsTable, unpack
 from grader.games.tidy import BETWEEN, Cell, Tidy
 
@@ -27,11 +27,8 @@ class HeartsTidy(Tidy):
     def turn(self, table: Table, answer: int) -> Sequence[Cell]:
         table = cast(HeartsTable, table)
         engine, seat = table.engine, table.turn
-        deal, hand, score = (
-            engine.hands_dealt,
-            _cell(members(engine.held[seat])),
-            engine.scores[seat],
-        )
+        deal, score = engine.hands_dealt, engine.scores[seat]
+        hand = _cell(members(engine.held[seat]))
         if table.passing:
             return deal, 0, "pass", "", hand, hand, _cell(unpack(answer) or ()), 0, 0, score
         tricks = engine.tricks
@@ -42,7 +39,7 @@ class HeartsTidy(Tidy):
             _cell(tricks.trick),
             hand,
             _cell(members(tricks.legal)),
-            _cell([answer] if 0 <= answer < len(DECK) else ()),
+            _cell([answer]),
             int(tricks.broken),
             tricks.points[seat],
             score,

@@ -54,16 +54,19 @@ class Tricks:
         if len(trick) < SEATS:
             self.turn = (seat + 1) % SEATS
             hand = self.hands[self.turn]
-            self.legal = hand & OF_SUIT[SUIT[self.best]] or (
-                hand if self.completed else hand & ~self._barred_at_first or hand
-            )
+            if following := hand & OF_SUIT[SUIT[self.best]]:
+                self.legal = following
+            elif self.completed:
+                self.legal = hand
+            else:
+                self.legal = (hand & ~self._barred_at_first) or hand
             return
         self.turn = self.taker
         self.points[self.taker] += sum([POINTS[taken] for taken in trick])
         self.trick = []
         self.completed += 1
         hand = self.hands[self.turn]
-        self.legal = hand if self.broken else hand & ~ALL_HEARTS or hand
+        self.legal = hand if self.broken else ((hand & ~ALL_HEARTS) or hand)
 
     def objection(self, card: int) -> str:
         """The fault code for a card that is not legal."""

@@ -15,16 +15,18 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from grader.games.hearts.cards import (
     OF_SUIT,
     POINT_CARDS,
     QUEEN,
     RANK,
+    SUIT,
     SUIT_NAMES,
     SUITS,
     as_held,
+    highest,
+    lowest,
     mask_of,
     members,
 )
@@ -39,7 +41,7 @@ PASSES, LEADS, FOLLOWS, DISCARDS = KINDS = ("passes", "leads", "follows", "disca
 MOST_LEANINGS = 1000
 """A bound on how many there can be, so that the bar does not depend on the robot's answers."""
 _TILTS = [math.exp(sign * 0.1 * 1.5**step) for step in range(10) for sign in (1, -1)]
-_PASSES = math.comb(HAND_SIZE, PASS_SIZE)
+_POSSIBLE_PASSES = math.comb(HAND_SIZE, PASS_SIZE)
 
 Observation = tuple[str, float, bool]
 """A leaning, the chance that a uniform robot follows it here, and whether this one did."""
@@ -66,7 +68,7 @@ def kind_of(choice: Choice) -> str:
         return PASSES
     if not choice.trick:
         return LEADS
-    return FOLLOWS if choice.hand & OF_SUIT[choice.trick[0] // HAND_SIZE] else DISCARDS
+    return FOLLOWS if choice.hand & OF_SUIT[SUIT[choice.trick[0]]] else DISCARDS
 
 
 def biases(choices: Sequence[Choice], objects: int = 1) -> dict[str, Bias]:
@@ -89,15 +91,17 @@ def weigh(choices: Sequence[Choice]) -> list[tuple[str, Bias]]:
     memory = _Memory()
     for choice in choices:
         kind = kind_of(choice)
-        observe = _observe_pass if kind == PASSES else _observe_play
-        is_free = choice.legal.bit_count() > 1
-        for leaning, chance, hit in chain(
-            memory.observe(choice), observe(choice) if is_free else ()
-        ):
+        observations = list(memory.observe(choice))
+        if choice.is_free:
+            observations += _observe_pass(choice) if kind == PASSES else _observe_play(choice)
+        for leaning, chance, hit in observations:
             if 0 < chance < 1:
                 chances[kind, leaning][chance] += 1
                 hits[kind, leaning] += hit
-    return [(key[0], _weighed(key[1], seen, hits[key])) for key, seen in chances.items()]
+    return [
+        (kind, _weighed(leaning, seen, hits[kind, leaning]))
+        for (kind, leaning), seen in chances.items()
+    ]
 
 
 def _weighed(leaning: str, chances: Counter[float], hits: int) -> Bias:
@@ -126,10 +130,10 @@ def _groups(legal: int) -> Iterator[tuple[str, int]]:
         yield from ((f"one of its {SUIT_NAMES[suit]}", legal & OF_SUIT[suit]) for suit in SUITS)
         yield "a card of its shortest suit", min(suits, key=int.bit_count)
         yield "a card of its longest suit", max(suits, key=int.bit_count)
-        yield "the lowest card of a suit", sum(cards & -cards for cards in suits)
-        yield "the highest card of a suit", sum(1 << cards.bit_length() - 1 for cards in suits)
-        yield "the last legal card by suit order", 1 << legal.bit_length() - 1
-        yield "the first legal card by suit order", legal & -legal
+        yield "the lowest card of a suit", mask_of(map(lowest, suits))
+        yield "the highest card of a suit", mask_of(map(highest, suits))
+        yield "the last legal card by suit order", 1 << highest(legal)
+        yield "the first legal card by suit order", 1 << lowest(legal)
     yield "a card worth points", legal & POINT_CARDS
     yield "the queen of spades", legal & QUEEN
 
@@ -156,19 +160,20 @@ def _observe_pass(choice: Choice) -> Iterator[Observation]:
     for leaning, group in (*_groups(hand), *places):
         size = group.bit_count()
         without = math.comb(HAND_SIZE - size, PASS_SIZE)
-        yield f"a pass with {leaning}", 1 - without / _PASSES, bool(group & chosen)
+        yield f"a pass with {leaning}", 1 - without / _POSSIBLE_PASSES, bool(group & chosen)
         only = math.comb(size, PASS_SIZE)
-        yield f"a pass in which each was {leaning}", only / _PASSES, not chosen & ~group
+        yield f"a pass in which each was {leaning}", only / _POSSIBLE_PASSES, not chosen & ~group
     lengths = [(hand & suit).bit_count() for suit in OF_SUIT]
     suits = sum(bool(chosen & suit) for suit in OF_SUIT)
     one_suit = sum(math.comb(length, PASS_SIZE) for length in lengths)
     two_suits = sum(math.comb(length, 2) * (HAND_SIZE - length) for length in lengths)
-    yield "three cards of one suit", one_suit / _PASSES, suits == 1
-    yield "cards of three suits", (_PASSES - one_suit - two_suits) / _PASSES, suits == PASS_SIZE
+    three_suits = _POSSIBLE_PASSES - one_suit - two_suits
+    yield "three cards of one suit", one_suit / _POSSIBLE_PASSES, suits == 1
+    yield "cards of three suits", three_suits / _POSSIBLE_PASSES, suits == PASS_SIZE
     first, second, third = sorted(map(held.index, members(chosen)))
-    apart = math.comb(HAND_SIZE - PASS_SIZE + 1, PASS_SIZE) / _PASSES
+    apart = math.comb(HAND_SIZE - PASS_SIZE + 1, PASS_SIZE) / _POSSIBLE_PASSES
     yield "no two neighbors in its hand", apart, second - first > 1 and third - second > 1
-    in_a_row = (HAND_SIZE - PASS_SIZE + 1) / _PASSES
+    in_a_row = (HAND_SIZE - PASS_SIZE + 1) / _POSSIBLE_PASSES
     yield "three neighbors in its hand", in_a_row, third - first == PASS_SIZE - 1
 
 
@@ -181,7 +186,7 @@ class _Memory:
         self._plays = self._free_plays = 0
 
     def observe(self, choice: Choice) -> Iterator[Observation]:
-        options = _PASSES if choice.trick is None else choice.legal.bit_count()
+        options = _POSSIBLE_PASSES if choice.trick is None else choice.legal.bit_count()
         for leaning, question in (
             (
                 "what it chose before in the same position",
@@ -194,7 +199,7 @@ class _Memory:
             self._answers[question] = choice.chosen
         if choice.trick is None:
             return
-        place = as_held(choice.legal).index(choice.chosen.bit_length() - 1)
+        place = as_held(choice.legal).index(highest(choice.chosen))
         self._plays += 1
         self._free_plays += options > 1
         if options in self._last_places:

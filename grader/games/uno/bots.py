@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Protocol, cast
 
-from grader.games.base import Bot, Table
+from grader.games.base import Bot
 from grader.games.uno.cards import COLOR, COLORS, NO_COLOR, RANK, WILD
 from grader.games.uno.smart import SmartBot
 from grader.games.uno.table import DRAW, UnoTable
@@ -83,12 +83,11 @@ def make_bot(name: str, rng: Random) -> Bot:
     seated: tuple[UnoTable, int] | None = None
     strategy: Strategy
 
-    def answer(any_table: Table) -> int:
+    def answer(table: UnoTable) -> int:
         nonlocal seated, strategy
-        table = cast(UnoTable, any_table)
         if seated != (table, table.turn):
             seated = table, table.turn
             strategy = make_strategy(View(table), rng)
         return strategy.pick_color() if table.picking else strategy.choose()
 
-    return answer
+    return cast(Bot, answer)

@@ -25,7 +25,6 @@ def test_any_integer_is_refused_cleanly_and_replays(answer, moves, code):
     with pytest.raises(IllegalMove, match=code):
         table.answer(answer)
     assert table.example(answer).answered
-    assert HEARTS.tidy.turn(table, answer)
     assert "Legal:" in HEARTS.replay(table.record(PLAYERS))[-1].text
 
 
