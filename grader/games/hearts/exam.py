@@ -1,6 +1,7 @@
 """Which games a team's three robots play. `marks` turns the outcomes into marks."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import partial
 from random import Random
 
@@ -47,10 +48,12 @@ def examine(rules: HeartsRules, examiner: Examiner, seed: int, effort: float) ->
 
 def _race(examiner: Examiner, plan: "Plan", games: int) -> list[Outcome]:
     outcomes = examiner(plan.whole_games(games))
+    # Only some robots play on. That must not use up seeds, or they would meet other stacked hands.
+    overtime = deepcopy(plan)
     for _ in range(_DOUBLINGS):
         if len(outcomes) < games or marks.race(outcomes).settled:
             break
-        outcomes += examiner(plan.whole_games(games))
+        outcomes += examiner(overtime.whole_games(games))
         games *= 2
     return outcomes
 

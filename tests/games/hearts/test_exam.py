@@ -6,7 +6,7 @@ import pytest
 from grader.checks.legality import credit
 from grader.games import load_game
 from grader.games.base import CONSEQUENCE
-from grader.games.hearts import marks
+from grader.games.hearts import exam, marks
 from grader.games.hearts.cards import POINTS, RANK, SUIT, as_held, members
 from grader.games.hearts.exam import Plan
 from grader.games.hearts.robots import PredictableRobot, RandomRobot, cannot_win
@@ -137,6 +137,25 @@ def test_the_race_stops_once_it_is_settled(robot, fraction, most_games):
     assert int(parts["wins_the_most"].detail.split()[1]) <= most_games
     assert [fault.code for fault in faults] == ["not_superior"] * (fraction < 1)
     assert all(HEARTS.replay(fault.record) for fault in faults)
+
+
+def test_the_length_of_the_race_does_not_change_the_stacked_hands(monkeypatch):
+    def examined(doublings):
+        play, games, decks = examiner(smart=PredictableRobot), [], []
+
+        def noting(trials):
+            trials = [trial for trial in trials if trial.role == "smart"]
+            decks.extend(next(t.scenes()).table.shuffles for t in trials if not t.kind)
+            games.extend(outcomes := play([trial for trial in trials if trial.kind]))
+            return outcomes
+
+        monkeypatch.setattr(exam, "_DOUBLINGS", doublings)
+        HEARTS.examine(noting, 2026, 0.1)
+        return len(games), decks
+
+    (short, decks), (long, same_decks) = examined(0), examined(1)
+    assert (short, long) == (24, 48)
+    assert decks and decks == same_decks
 
 
 def test_the_two_random_robots_count_as_one_type():
