@@ -62,22 +62,24 @@ def ours(teams: Class, references: Class | None = None) -> Scores:
 
 
 @functools.cache
-def _hashes(file: tuple[str, str]) -> set[int]:
+def _file_hashes(path: str, text: str) -> set[int]:
     from copydetect import CodeFingerprint
 
-    return set(CodeFingerprint(file[0], 25, 1, fp=io.StringIO(file[1])).hashes)
+    return set(CodeFingerprint(path, k=25, win_size=1, fp=io.StringIO(text)).hashes)
+
+
+def _hashes(sources: Sources) -> set[int]:
+    return {value for path, text in sources.files.items() for value in _file_hashes(path, text)}
 
 
 def copydetect(teams: Class) -> Scores:
     """Its fingerprints (k=25), less the starter's and those of over half the language's teams."""
     scores = {}
     for language in ("java", "python"):
-        group = {
-            name: _hashes(*s.files.items()) for name, s in teams.items() if s.language == language
-        }
+        group = {name: _hashes(s) for name, s in teams.items() if s.language == language}
         holders = Counter(value for values in group.values() for value in values)
         ignored = {value for value, count in holders.items() if count > max(len(group) / 2, 4)}
-        ignored = ignored.union(*(_hashes(*s.files.items()) for s in starter()))
+        ignored = ignored.union(*(_hashes(s) for s in starter()))
         for a, b in combinations(group, 2):
             left, right = group[a] - ignored, group[b] - ignored
             scores[frozenset((a, b))] = len(left & right) / max(min(len(left), len(right)), 1)
@@ -103,9 +105,11 @@ def _row(cells: Iterable[str]) -> None:
     print("| " + " | ".join(cells) + " |")
 
 
-def main() -> None:
-    honest = load(FIXTURES / "independent")
-    detectors = [ours, *([copydetect] if find_spec("copydetect") else [])]
+def _flagged(scores: list[float], out_of: int | None = None) -> str:
+    return f"{sum(score >= FLAG_AT for score in scores)} of {out_of or len(scores)}"
+
+
+def measure_copies(honest: Class, detectors: list[Detector]) -> None:
     cases = {d: {name: copy_of(s, d) for name, s in honest.items()} for d in DISGUISES}
     cases["reworked line by line"] = load(FIXTURES / "rewritten")
     _row(["Disguise", *(f"{d.__name__}: flagged | lowest | median" for d in detectors)])
@@ -113,14 +117,16 @@ def main() -> None:
         cells = [title]
         for detector in detectors:
             scores = copy_scores(detector, honest, copies)
-            cells.append(f"{sum(score >= FLAG_AT for score in scores)} of {len(scores)}")
+            cells.append(_flagged(scores))
             cells += [f"{min(scores):.2f}", f"{statistics.median(scores):.2f}"]
         _row(cells)
     for disguise in ("renamed", EVERYTHING):
         for detector in detectors:
             scores = [s for name in honest for s in ring_scores(detector, honest, name, disguise)]
-            flagged = sum(score >= FLAG_AT for score in scores)
-            print(f"{detector.__name__}, rings of five, {disguise}: {flagged} of {len(scores)}")
+            print(f"{detector.__name__}, rings of five, {disguise}: {_flagged(scores)}")
+
+
+def measure_false_flags(honest: Class, detectors: list[Detector]) -> None:
     same = [(a, b) for a, b in combinations(honest, 2) if honest[a].language == honest[b].language]
     for detector in detectors:
         together = list(detector(honest).values())
@@ -128,16 +134,19 @@ def main() -> None:
         for title, scores in (("in one class", together), ("in classes of two", alone)):
             print(
                 f"{detector.__name__}, independent pairs {title}: highest {max(scores):.2f}, "
-                f"{sum(score >= FLAG_AT for score in scores)} of {len(same)} flagged"
+                f"{_flagged(scores, len(same))} flagged"
             )
     samples = sample_class()
     alone = [ours({a: honest[a], b: honest[b]}, samples).get(frozenset((a, b)), 0) for a, b in same]
     print(
         f"ours, independent pairs in classes of two, beside the samples: highest {max(alone):.2f}, "
-        f"{sum(score >= FLAG_AT for score in alone)} of {len(same)} flagged"
+        f"{_flagged(alone)} flagged"
     )
     for pair, score in list(ours(samples).items())[:2]:
         print(f"ours, sample class: {' and '.join(sorted(pair))} {score:.2f}")
+
+
+def measure_speed(honest: Class) -> None:
     originals = list(honest.values())
     crowd = {
         f"T{n}": copy_of(originals[n % len(originals)], "added methods", n) for n in range(300)
@@ -145,6 +154,14 @@ def main() -> None:
     start = time.process_time()
     ours(crowd)
     print(f"300 teams: {time.process_time() - start:.1f} s of processor time")
+
+
+def main() -> None:
+    honest = load(FIXTURES / "independent")
+    detectors: list[Detector] = [ours, copydetect] if find_spec("copydetect") else [ours]
+    measure_copies(honest, detectors)
+    measure_false_flags(honest, detectors)
+    measure_speed(honest)
 
 
 if __name__ == "__main__":

@@ -88,12 +88,16 @@ def _java_interleave(junk: Callable[[int], str], share: float) -> Disguise:
     return disguise
 
 
-def _break(text: str, rng: random.Random) -> str:
-    """Lose three marks of punctuation."""
-    for mark in (";" if "class " in text and "implements" in text else ":", ")", "("):
-        place = rng.choice([found.start() for found in re.finditer(re.escape(mark), text)])
-        text = text[:place] + text[place + 1 :]
-    return text
+def _losing(marks: str) -> Disguise:
+    """Lose one of each of these marks of punctuation."""
+
+    def disguise(text: str, rng: random.Random) -> str:
+        for mark in marks:
+            place = rng.choice([found.start() for found in re.finditer(re.escape(mark), text)])
+            text = text[:place] + text[place + 1 :]
+        return text
+
+    return disguise
 
 
 def _python_rename(text: str, rng: random.Random) -> str:
@@ -170,7 +174,7 @@ _STEPS: dict[str, tuple[Disguise, Disguise]] = {
     "renamed": (_java_rename, _python_rename),
     "reformatted": (_java_reformat, _python_reformat),
     "new comments": (_java_comment, _python_comment),
-    "does not compile": (_break, _break),
+    "does not compile": (_losing(";)("), _losing(":)(")),
 }
 EVERYTHING = "all of these"
 DISGUISES = [*_STEPS, EVERYTHING]
@@ -179,5 +183,6 @@ DISGUISES = [*_STEPS, EVERYTHING]
 def disguised(text: str, language: str, name: str, seed: int = 0) -> str:
     rng = random.Random(f"{seed} {name} {text}")
     for step in _STEPS if name == EVERYTHING else [name]:
-        text = _STEPS[step][language == "python"](text, rng)
+        in_java, in_python = _STEPS[step]
+        text = in_java(text, rng) if language == "java" else in_python(text, rng)
     return text

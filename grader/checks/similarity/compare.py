@@ -30,6 +30,7 @@ MAX_MATCHES = 100
 SHORTEST_SHOWN = 8
 """Tokens. Shorter stretches are highlighted only where there is nothing longer."""
 _PLACES_TRIED = 32
+"""Of one fingerprint, so that a very repetitive program does not take quadratic time."""
 
 Fingerprint = str
 
@@ -45,12 +46,21 @@ class _Program:
             for start in range(len(words) - self.span + 1)
         ]
         self.own = set(self.runs)
+        """Its fingerprints, from which `find_similar` takes the starter's and the common ones."""
 
 
 class _Scored(NamedTuple):
     score: float
     a: _Program
     b: _Program
+
+
+class _Stretch(NamedTuple):
+    """Tokens that two programs share without a break."""
+
+    length: int
+    a_start: int
+    b_start: int
 
 
 def find_similar(
@@ -112,15 +122,18 @@ def _score_pairs(group: list[_Program]) -> Iterator[_Scored]:
         if len(shared) >= SAME_FAMILY * max(min(len(a.own), len(b.own)), LEAST_EVIDENCE)
     )
     families = _families(group, close)
-    spread = Counter(n for family in families for n in {n for p in family for n in repeated[p]})
-    weights = [1 / max(spread[n] - 1, 1) ** 2 for n in range(len(holders))]
+    families_holding: Counter[int] = Counter()
+    for family in families:
+        families_holding.update({n for program in family for n in repeated[program]})
+    weights = [1 / max(families_holding[n] - 1, 1) ** 2 for n in range(len(holders))]
 
     def weigh(runs: set[int]) -> float:
         return math.fsum(map(weights.__getitem__, runs))
 
+    # A fingerprint that no other program holds weighs 1.
     totals = {p: weigh(repeated[p]) + len(p.own) - len(repeated[p]) for p in group}
     for a, b, shared in overlaps():
-        if a.in_class:
+        if a.in_class:  # Teams come first in the group, so otherwise both are references.
             share = weigh(shared) / min(totals[a], totals[b])
             evidence = min(len(a.own), len(b.own), LEAST_EVIDENCE) / LEAST_EVIDENCE
             yield _Scored(round(share * evidence, 3), a, b)
@@ -158,35 +171,41 @@ def _rank(pair: _Scored) -> tuple[float, str, str]:
 
 def _matches(a: _Program, b: _Program) -> list[Match]:
     """The longest shared stretches, in the order of a's text."""
+    stretches = list(_stretches(a, b))
+    stretches = [stretch for stretch in stretches if stretch.length >= SHORTEST_SHOWN] or stretches
+    longest = heapq.nlargest(MAX_MATCHES, stretches)
+    matches = []
+    for length, a_start, b_start in sorted(longest, key=lambda stretch: stretch.a_start):
+        left, right = a.tokens[a_start : a_start + length], b.tokens[b_start : b_start + length]
+        matches += _by_file(left, right)
+    return matches
+
+
+def _stretches(a: _Program, b: _Program) -> Iterator[_Stretch]:
+    """Going through a, the longest stretch from each place that an earlier one did not cover."""
     shared = a.own & b.own
-    places: dict[Fingerprint, list[int]] = {}
+    places_in_b: dict[Fingerprint, list[int]] = {}
     for place, run in enumerate(b.runs):
         if run in shared:
-            places.setdefault(run, []).append(place)
+            places_in_b.setdefault(run, []).append(place)
 
-    def reach(start: int, other: int) -> int:
-        length, most = 0, min(len(a.runs) - start, len(b.runs) - other)
-        while length < most and a.runs[start + length] == b.runs[other + length]:
-            if a.runs[start + length] not in shared:
+    def stretch_from(a_start: int, b_start: int) -> _Stretch:
+        runs, most = 0, min(len(a.runs) - a_start, len(b.runs) - b_start)
+        while runs < most and a.runs[a_start + runs] == b.runs[b_start + runs]:
+            if a.runs[a_start + runs] not in shared:
                 break
-            length += 1
-        return length
+            runs += 1
+        return _Stretch(runs + a.span - 1, a_start, b_start)
 
-    stretches = []
     start = 0
     while start < len(a.runs):
-        candidates = places.get(a.runs[start], [])[:_PLACES_TRIED]
-        length, other = max(((reach(start, o), -o) for o in candidates), default=(0, 0))
-        if length:
-            stretches.append((length + a.span - 1, start, -other))
-        start += length + a.span - 1 if length else 1
-    stretches = [stretch for stretch in stretches if stretch[0] >= SHORTEST_SHOWN] or stretches
-    longest = sorted(heapq.nlargest(MAX_MATCHES, stretches), key=lambda stretch: stretch[1])
-    return [
-        match
-        for length, start, other in longest
-        for match in _by_file(a.tokens[start : start + length], b.tokens[other : other + length])
-    ]
+        if places := places_in_b.get(a.runs[start]):
+            candidates = (stretch_from(start, place) for place in places[:_PLACES_TRIED])
+            longest = max(candidates, key=lambda stretch: stretch.length)
+            yield longest
+            start += longest.length
+        else:
+            start += 1
 
 
 def _by_file(left: list[Token], right: list[Token]) -> list[Match]:

@@ -48,7 +48,10 @@ _STRING, _OWN_NAME = '"', "$"
 _JAVA_MODIFIERS = {"public", "private", "protected", "static", "final"}
 _JAVA_BEFORE_A_VALUE = {"return", "new", "else", "instanceof", "case", "throw", "throws", "assert"}
 _JAVA_BEFORE_A_VALUE |= {"extends", "implements", "yield", "do", "import", "package"}
+_DEPTH_CHANGE = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _ASSIGNMENTS = {"=", "+=", "-=", "*=", "++", "--"}
+_LONGEST_TARGETS = 30
+"""Tokens to the left of a Python assignment's `=`."""
 _SAME_MEANING = {"++": ("+=", "1"), "--": ("-=", "1"), "is": ("==",), "equals": ("==",)}
 # Braces round one statement, and brackets round a condition, come and go with the formatter.
 _PUNCTUATION = {"{", "}", "(", ")", ";", ",", ".", ":"}
@@ -64,14 +67,7 @@ def tokenize(sources: Sources) -> list[Token]:
         for statement in _split(_scan(sources.language, path, text), java)
     ]
     statements = _without_padding([_trim(s, java) for s in statements], java)
-    names: set[str] = set()
-    members: set[str] = set()
-    for statement in statements:
-        words = [token.text for token in statement]
-        for name, is_member in _java_names(words) if java else _python_names(words):
-            names.add(name)
-            if is_member:
-                members.add(name)
+    names, members = _own_names(statements, java)
     tokens = []
     for statement in statements:
         previous = ""
@@ -85,11 +81,16 @@ def tokenize(sources: Sources) -> list[Token]:
     return tokens[:MAX_TOKENS]
 
 
+def _words(statement: Statement) -> list[str]:
+    return [token.text for token in statement]
+
+
 def _scan(language: Language, path: str, text: str) -> Iterator[Token]:
     text = text[:MAX_CHARACTERS]
-    # A comment that is never closed would be searched to the end, once for each opening.
-    closed = text.rfind("*/") + 2 if "*/" in text else 0
-    text = text[:closed] + text[closed:].replace("/*", "  ") if language == "java" else text
+    if language == "java":
+        # A comment that is never closed would be searched to the end, once for each opening.
+        closed, last_end, rest = text.rpartition("*/")
+        text = closed + last_end + rest.replace("/*", "  ")
     line = 1
     for found in _SCANNERS[language].finditer(text):
         if found.lastgroup != "comment":
@@ -104,9 +105,9 @@ def _split(tokens: Iterator[Token], java: bool) -> Iterator[Statement]:
         if token.text != "\n":
             statement.append(token)
         if java:
-            ends = token.text in ";{}"
+            ends = token.text in (";", "{", "}")
         else:
-            depth = max(0, depth + (token.text in "([{") - (token.text in ")]}"))
+            depth = max(0, depth + _DEPTH_CHANGE.get(token.text, 0))
             # These words cannot stand inside brackets, so they end one that was left open.
             if depth and token.text in ("def", "return", "elif", "while", "class"):
                 yield statement[:-1]
@@ -131,11 +132,12 @@ def _trim(statement: Statement, java: bool) -> Statement:
 
 
 def _without_type_hints(statement: Statement) -> Statement:
-    words = [token.text for token in statement[:2]]
+    words = _words(statement[:2])
     is_header = words[:1] == ["def"]
     if not is_header and (words[1:] != [":"] or keyword.iskeyword(words[0])):
         return statement
-    level = int(is_header)
+    # A header's hints are inside its brackets, and a variable's is outside any.
+    level = 1 if is_header else 0
     kept: Statement = []
     depth, in_hint = 0, False
     for token in statement:
@@ -145,7 +147,7 @@ def _without_type_hints(statement: Statement) -> Statement:
             in_hint = True
         elif not depth and token.text == ":":
             in_hint = False
-        depth += (token.text in "([{") - (token.text in ")]}")
+        depth += _DEPTH_CHANGE.get(token.text, 0)
         if not in_hint:
             kept.append(token)
     return kept
@@ -153,8 +155,8 @@ def _without_type_hints(statement: Statement) -> Statement:
 
 def _without_padding(statements: list[Statement], java: bool) -> list[Statement]:
     """Drop what cannot affect play: printing, imports, and variables that nothing else reads."""
-    statements = [s for s in statements if s and not _is_noise([token.text for token in s])]
-    targets = [_assigned([token.text for token in s], java) for s in statements]
+    statements = [s for s in statements if s and not _is_noise(_words(s))]
+    targets = [_assigned(_words(s), java) for s in statements]
     reads = Counter(
         token.text
         for statement, target in zip(statements, targets, strict=True)
@@ -188,12 +190,21 @@ def _is_name(word: str) -> bool:
     return word.replace("$", "_").isidentifier()
 
 
-def _java_names(words: list[str]) -> Iterator[tuple[str, bool]]:
-    """What a statement declares. Any of it may be a member, reached after a dot."""
+def _own_names(statements: list[Statement], java: bool) -> tuple[set[str], set[str]]:
+    """The names that the author chose, and those of them that can be reached after a dot."""
+    if java:
+        names = {name for statement in statements for name in _java_names(_words(statement))}
+        return names, names
+    bound = [found for statement in statements for found in _python_names(_words(statement))]
+    return {name for name, _ in bound}, {name for name, is_member in bound if is_member}
+
+
+def _java_names(words: list[str]) -> Iterator[str]:
+    """What a statement declares."""
     declaring = False
     depth = 0
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
-        depth += (word in "({") - (word in ")}")
+        depth += (word in ("(", "{")) - (word in (")", "}"))
         if not _is_name(word) or word in _JAVA_BEFORE_A_VALUE:
             continue
         after_type = _is_name(before) and before not in _JAVA_BEFORE_A_VALUE
@@ -201,13 +212,13 @@ def _java_names(words: list[str]) -> Iterator[tuple[str, bool]]:
         in_list = declaring and not depth and before == "," and after in ("=", ",", ";")
         if after_type or in_list or (after == "->" and before != "case"):
             declaring = True
-            yield word, True
+            yield word
 
 
 def _python_names(words: list[str]) -> Iterator[tuple[str, bool]]:
     """What a statement binds, and whether it can be reached after a dot."""
     binding = False
-    equals = max((i for i, w in enumerate(words) if w == "=" and _is_outside(words, i)), default=0)
+    equals = _last_assignment(words)
     for place, (before, word) in enumerate(zip(["", *words], words, strict=False)):
         if word in ("for", "lambda", "def", "class", "as"):
             binding = True
@@ -219,6 +230,11 @@ def _python_names(words: list[str]) -> Iterator[tuple[str, bool]]:
                 yield word, before in ("def", "class")
 
 
-def _is_outside(words: list[str], place: int) -> bool:
-    """Whether a word is outside all round brackets. Only a statement's start is looked at."""
-    return place < 30 and words[:place].count("(") == words[:place].count(")")
+def _last_assignment(words: list[str]) -> int:
+    """The place of the last `=` outside round brackets near a statement's start, or else 0."""
+    last = depth = 0
+    for place, word in enumerate(words[:_LONGEST_TARGETS]):
+        depth += (word == "(") - (word == ")")
+        if word == "=" and not depth:
+            last = place
+    return last
