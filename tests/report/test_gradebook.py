@@ -118,6 +118,20 @@ def test_canvas_is_scaled_and_an_excused_student_stays_so(run, sheet):
     assert cells(unscaled.data, 5)[3] == "91.25"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "score"),
+    [
+        ("Points Possible", "Puntos posibles", "45.63"),
+        ("Points Possible", "", "45.63"),
+        ("Section", "Sección", "45.63"),
+        ("50.00", '"1.000,00"', "912,5"),
+    ],
+)
+def test_canvas_in_another_language_is_still_scaled(run, sheet, old, new, score):
+    filled = fill_gradebook(run, sheet(CANVAS.replace(old, new)), column="project 1")
+    assert cells(filled.data, 5)[3] == score
+
+
 @pytest.mark.parametrize("text", [MOODLE, MOODLE.upper(), MOODLE.replace(" Uno (Real)", " Uno")])
 def test_moodle_keeps_its_decimal_comma(run, sheet, text):
     assert cells(fill_gradebook(run, sheet(text)).data, 5, ";")[1:] == ["91,25", "-"]

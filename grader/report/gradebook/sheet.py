@@ -76,7 +76,7 @@ class Sheet:
         rows = [*self.people, *([] if self.points_row is None else [self.points_row])]
         cells = [self.cell(row, column.place) for row in rows for column in self.columns]
         # Exactly three digits after the comma are more likely thousands.
-        return any(re.fullmatch(r"\d+,(\d{1,2}|\d{4,})", cell) for cell in cells)
+        return any(re.fullmatch(r"[\d.]+,(\d{1,2}|\d{4,})", cell) for cell in cells)
 
 
 def number(text: str) -> float | None:
@@ -108,9 +108,10 @@ def read_sheet(path: Path) -> Sheet:
     }
     for row in range(header + 1, len(table.rows)):
         cells = {kind: "" if at is None else sheet.cell(row, at) for kind, at in places.items()}
-        if "pointspossible" in (header_key(cells["name"]), header_key(cells["last"])):
+        student = _student(cells, sheet.system)
+        if _is_points_row(sheet, row, student):
             sheet.points_row = row
-        elif (student := _student(cells, sheet.system)) != Student():
+        elif student != Student():
             sheet.people[row] = student
     sheet.columns = [
         _column(sheet, place, heading, keys)
@@ -121,7 +122,7 @@ def read_sheet(path: Path) -> Sheet:
 
 
 def _system(headings: list[str], keys: list[str]) -> System:
-    if "section" in keys and "id" in keys:
+    if "id" in keys and {"section", "sisuserid", "sisloginid"} & set(keys):
         return "Canvas"
     if "lastaccess" in keys or any(_BLACKBOARD.fullmatch(heading) for heading in headings):
         return "Blackboard"
@@ -140,6 +141,15 @@ def _student(cells: dict[str, str], system: System) -> Student:
         email=cells["email"],
         lms_id=own_id,
     )
+
+
+def _is_points_row(sheet: Sheet, row: int, student: Student) -> bool:
+    """Known by its label or, if that was translated or lost, as numbers above the first student."""
+    if header_key(student.name) == "pointspossible":
+        return True
+    if sheet.system != "Canvas" or sheet.people or student != Student(name=student.name):
+        return False
+    return sheet.points_row is None and any(number(cell.strip()) for cell in sheet.table.rows[row])
 
 
 def _column(sheet: Sheet, place: int, heading: str, keys: list[str]) -> Column:
