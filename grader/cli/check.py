@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from grader.cli.console import err, out
 from grader.cli.main import FOUND_FAULT, OUR_FAILURE
@@ -39,16 +41,26 @@ class _Notes(Progress):
         Screen(err).prose(message, style="cyan")
 
 
+class Command(TyperCommand):
+    """Typer has no option with an optional value, so `--html` is a flag.
+
+    The FILE of `--html FILE` arrives as an argument, and that of `--html=FILE` as `--html-file`.
+    """
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [re.sub("^--html=", "--html-file=", arg) for arg in args])
+
+
 def check(
     path: Annotated[
         Path | None,
         typer.Argument(metavar="PATH", help="Your file, folder or zip. This folder by default."),
     ] = None,
-    # Typer has no option with an optional value, so `--html FILE` is a flag and an argument.
     page: Annotated[Path | None, typer.Argument(metavar="FILE", hidden=True)] = None,
     html: Annotated[
         bool, typer.Option("--html", help="Write your report page, to FILE if one follows.")
     ] = False,
+    html_file: Annotated[Path | None, typer.Option("--html-file", hidden=True)] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     spar: Annotated[
         bool, typer.Option("--spar", help="Also play the reference bots, and give win rates.")
@@ -73,6 +85,7 @@ def check(
 ) -> None:
     """Run the instructor's checks on your player, and see the score to expect."""
     path, page = _path_and_page(path, page, html)
+    page = html_file or page
     _refuse_to_replace(page, folder)
     screen = Screen(err if as_json else out)
     with found_rubric(rubric_name, path) as (rubric, source):
@@ -94,7 +107,7 @@ def check(
         show_check(screen, team, game, stored_as or (shell_path(folder) if folder else None))
     if folder:
         run.save(folder)
-    if html:
+    if html or page:
         file = _page_file(team, page, folder)
         write_atomically(file, team_page(run, team))
         screen.heading("Open your report in a browser:", "")

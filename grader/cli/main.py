@@ -59,7 +59,8 @@ def _build_app(arguments: list[str]) -> typer.Typer:
     needed = arguments[:1] if arguments and arguments[0] in COMMANDS else list(COMMANDS)
     for name in needed:
         module = import_module(f"grader.cli.{COMMANDS[name]}")
-        app.command(name)(getattr(module, name))
+        # A module's `Command`, if it has one, replaces Typer's way of parsing.
+        app.command(name, cls=getattr(module, "Command", None))(getattr(module, name))
     return app
 
 

@@ -116,6 +116,13 @@ def test_where_the_page_and_the_results_go(tmp_path, monkeypatch):
     assert load_run(tmp_path / "out").teams[0].faults[0].code == "no_player"
 
 
+def test_the_page_may_be_named_with_an_equals_sign(tmp_path):
+    (tmp_path / "Group7").mkdir()
+    checked = grader("check", "--html=report", "Group7", cwd=tmp_path)
+    assert checked.returncode == 1, checked.stderr
+    assert "No player was found" in (tmp_path / "report").read_text(encoding="utf-8")
+
+
 def test_other_files_are_never_replaced(tmp_path):
     (tmp_path / "Mine.java").write_text("class Mine {}")
     with pytest.raises(InputError, match="not a page"):
