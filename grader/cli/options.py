@@ -1,5 +1,7 @@
 """Arguments and options that several commands share."""
 
+import os
+from collections.abc import Sequence
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -33,3 +35,13 @@ GamesOption = Annotated[
     int | None,
     typer.Option("--games", min=1, help="Games per one-on-one pair. Other stages scale with it."),
 ]
+
+
+def split_players(lists: Sequence[str]) -> list[str]:
+    """A path with a comma in it stays whole if it has a `--players` to itself."""
+    players = []
+    for text in lists:
+        names = [text] if os.path.exists(text) else text.split(",")  # noqa: PTH110
+        # A shell expands `~` only at the start of the list.
+        players += [os.path.expanduser(name.strip()) for name in names if name.strip()]  # noqa: PTH111
+    return players

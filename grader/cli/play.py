@@ -1,6 +1,5 @@
 """`grader play`: a game in the terminal."""
 
-import os
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated
 import typer
 
 from grader.cli.console import out, warn
-from grader.cli.options import SandboxKind, SandboxOption
+from grader.cli.options import SandboxKind, SandboxOption, split_players
 from grader.errors import InputError
 from grader.games import game_class
 from grader.games.base import Game
@@ -45,7 +44,7 @@ def play(
     sandbox_kind: SandboxOption = SandboxKind.LOCAL,
 ) -> None:
     """Play a game against the bots or your own player."""
-    named = [name for text in opponents or () for name in _split(text)]
+    named = split_players(opponents or ())
     rubric = _rubric(game_name, rubric_name, named)
     game = rubric.make_game()
     # A bot holds the person's seat while the line-up is checked.
@@ -67,11 +66,6 @@ def play(
     finally:
         if has_code:
             sandbox.clean_up()
-
-
-def _split(text: str) -> list[str]:
-    names = [text] if os.path.lexists(text) else text.split(",")
-    return [name.strip() for name in names if name.strip()]
 
 
 def _rubric(game_name: str, chosen: str | None, named: Sequence[str]) -> Rubric:

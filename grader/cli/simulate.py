@@ -13,7 +13,7 @@ from rich.table import Table
 
 from grader import simulation
 from grader.cli.console import err, out, say, warn
-from grader.cli.options import JobsOption, SandboxKind, SandboxOption
+from grader.cli.options import JobsOption, SandboxKind, SandboxOption, split_players
 from grader.errors import InputError
 from grader.report.wording import percent
 from grader.simulation import Rate, Simulation
@@ -58,7 +58,7 @@ def simulate(
         task = bar.add_task("Playing", total=games)
         result = simulation.simulate(
             chosen,
-            _split(players) if players else None,
+            split_players(players) if players else None,
             games,
             seed,
             jobs=jobs,
@@ -77,16 +77,6 @@ def simulate(
     if page:
         simulation.write_page(result, page)
         warn(f"Wrote {page}", "none")
-
-
-def _split(lists: Sequence[str]) -> list[str]:
-    """A path with a comma in it stays whole if it has a `--players` to itself."""
-    players = []
-    for text in lists:
-        names = [text] if os.path.exists(text) else text.split(",")  # noqa: PTH110
-        # A shell expands `~` only at the start of the list.
-        players += [os.path.expanduser(name.strip()) for name in names if name.strip()]  # noqa: PTH111
-    return players
 
 
 def _page_path(html: Path) -> Path:

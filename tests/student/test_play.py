@@ -42,6 +42,12 @@ def test_a_person_plays_their_own_player(played):
     assert text.endswith(" wins.\n")
 
 
+def test_a_list_of_players_may_name_the_home_folder(played, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(PLAYERS / "uno"))
+    assert "At the table: Human, smart, PyPlain." in played("", "smart,~/PyPlain")
+
+
 def test_a_fault_ends_the_game_and_is_explained(played):
     text = played("", PLAYERS / "uno" / "PyAsks", "smart", watch=True)
     assert "PyAsks loses at once" in text
