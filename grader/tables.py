@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -112,7 +113,7 @@ def as_text(cell: str) -> str:
 
 def header_key(cell: str) -> str:
     """A heading without case, spaces or punctuation: "E-mail Address" is "emailaddress"."""
-    return re.sub(r"[\W_]+", "", cell).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", cell)).casefold()
 
 
 def find_header(rows: Sequence[Sequence[str]], fits: Callable[[list[str]], bool]) -> int | None:

@@ -1,6 +1,7 @@
 """The roster: who is in which team, with each team's grace days and extension."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -209,7 +210,7 @@ class _Reader:
                 value = timedelta(days=int(days[1])) if days else parse_time(_year_first(extension))
             except ValueError as error:
                 raise self._error(
-                    f"the extension is `{extension}`. Write a whole number of days, "
+                    f"the extension is `{extension}`. Write a whole number of days up to 999, "
                     "or a time with the year first, such as 2026-03-09 23:59."
                 ) from error
             if value and team.extension not in (None, value):
@@ -242,6 +243,7 @@ def _year_first(text: str) -> str:
 
 def _tidy(cell: str) -> str:
     """Without stray spaces, or the `="007"` and `'007` that guard leading zeros."""
+    cell = unicodedata.normalize("NFC", cell)  # macOS stores an accent apart from its letter
     cell = " ".join(re.sub("[\u200b\ufeff]", "", cell).split())
     return re.sub(r"""^="(.*)"$|^'(\d+)$""", lambda found: found[1] or found[2] or "", cell)
 

@@ -61,6 +61,15 @@ def test_mistakes_name_the_row_and_the_fix(tmp_path, content, message):
         read(tmp_path, content)
 
 
+def test_an_accent_stored_either_way_is_one_team(tmp_path):
+    (team,) = read(tmp_path, "team,username\nCaf\u00e9,ann\nCafe\u0301,bo").teams
+    assert (team.name, len(team.members)) == ("Caf\u00e9", 2)
+
+
+def test_a_team_typed_in_full_width_letters_too_is_pointed_out(tmp_path):
+    assert "spell them alike" in read(tmp_path, "team,username\nA,ann\n\uff21,bo").warnings[0]
+
+
 def test_a_student_with_no_team_and_an_unread_column_are_shown(tmp_path):
     roster = read(tmp_path, "team,username,grace used\nA,ann,1\n,bo,")
     assert [team.name for team in roster.teams] == ["A", "bo"]
