@@ -50,6 +50,11 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             f"Cannot write {path}: {error.strerror}. "
             "Free some disk space or choose another --out, then run the command again."
         ) from error
+    except UnicodeEncodeError as error:
+        raise GraderError(
+            f"Cannot write {path}: this system's locale has no way to spell the name. "
+            "Set PYTHONUTF8=1, then run the command again."
+        ) from error
 
 
 @contextmanager
