@@ -13,7 +13,7 @@ SHADES = ("e8853a", "f2a869", "f8c99c", "fbe5cf", "f2f1ed", "d8e7f4", "b0d0ea", 
 _PALETTE = (*SHADES, "ffffff")
 """The last is for a pair with no result."""
 # Most pairs of legal players are close to even, so the shades are finest there.
-_LEADS = (0.02, 0.06, 0.15, 0.30)
+_LEADS = (2, 6, 15, 30)
 LEGEND = (
     "under 20%",
     "20-35%",
@@ -42,19 +42,19 @@ class HeatMap:
     def legend(self) -> list[tuple[str, str]]:
         return list(zip(SHADES, LEGEND, strict=True))
 
-    def share(self, row: int, column: int) -> float | None:
+    def percent(self, row: int, column: int) -> float | None:
         """The row's share of the pair's games that had a winner."""
         decided = self.wins[row][column] + self.wins[column][row]
-        return self.wins[row][column] / decided if decided else None
+        return 100 * self.wins[row][column] / decided if decided else None
 
     def shade(self, row: int, column: int) -> int:
         """A place in the palette."""
-        share = self.share(row, column)
-        if share is None:
+        percent = self.percent(row, column)
+        if percent is None:
             return len(SHADES)
         # Counted out from the middle shade, so that a pair's two squares mirror each other.
-        steps = sum(round(abs(share - 0.5), 9) > lead for lead in _LEADS)
-        return len(_LEADS) + (steps if share > 0.5 else -steps)
+        steps = sum(abs(percent - 50) > lead for lead in _LEADS)
+        return len(_LEADS) + (steps if percent > 50 else -steps)
 
     def color(self, row: int, column: int) -> str:
         return _PALETTE[self.shade(row, column)]

@@ -105,6 +105,11 @@ def test_the_two_squares_of_a_pair_mirror_each_other(wins, shade):
     assert (pair.shade(0, 1), pair.shade(1, 0), pair.shade(0, 0)) == (shade, 8 - shade, len(SHADES))
 
 
+def test_the_two_figures_of_a_pair_add_up_to_100():
+    pair = HeatMap(["a", "b"], [[0, 23], [17, 0]])
+    assert (round(pair.percent(0, 1)), round(pair.percent(1, 0))) == (58, 42)
+
+
 def test_only_our_own_pages_of_former_teams_are_removed(tmp_path):
     write_pages(run_of(team("Stays"), team("Left")), tmp_path)
     (tmp_path / "teams" / "notes.html").write_text("<p>The instructor's own.</p>")
