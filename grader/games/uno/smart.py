@@ -1,4 +1,4 @@
-"""The strongest reference bot. It steers toward colors that the next player has had to draw on."""
+"""The best bot one-on-one. It steers toward colors that the next player has had to draw on."""
 
 from random import Random
 
