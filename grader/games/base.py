@@ -57,11 +57,11 @@ class Table(ABC):
         """Make the move, or raise IllegalMove. `value` may be any integer."""
 
     def hurry(self) -> None:  # noqa: B027  (a game need not have this shortcut)
-        """Make every move that is the only legal one, until a seat has a real choice.
+        """From now on, make every move that is the only legal one without waiting for it.
 
-        Each such question still goes to its seat, with the news, and the adapter reports any other
-        answer with the code UNEXPECTED. That saves most round trips, and reveals nothing that
-        could change a choice.
+        An adapter that hears of a move of its own seat that it was not asked for asks the player
+        then, and reports any other answer with the code UNEXPECTED. That saves most round trips,
+        and the player gets the same calls in the same order.
         """
 
     def rewound(self, seat: int, heard: int) -> "Table":

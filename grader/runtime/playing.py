@@ -83,11 +83,9 @@ def play_game(
     slips: list[Slip] = []
     made = answer = 0
     situation = ""
-    while True:
-        if hurry:
-            table.hurry()
-        if (turn := table.turn) == OVER:
-            break
+    if hurry:
+        table.hurry()
+    while (turn := table.turn) != OVER:
         lane = lanes[turn]
         if lane is None:
             if watch and watch.limit is not None and made >= watch.limit:

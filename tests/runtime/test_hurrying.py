@@ -8,12 +8,11 @@ from hypothesis import strategies as st
 
 from grader.games import load_game
 from grader.games.base import OVER
+from grader.games.uno.house_rules import RULE_SETS
 from grader.games.uno.table import UnoTable
 from tests.games.uno.support import ADAPTER, Seat
 from tests.runtime.harness import arena, entrant
 from tests.support import PLAYERS, java_player, python_player
-
-GAME = load_game("uno")
 
 
 class Diarist:
@@ -44,13 +43,16 @@ class Diarist:
     start_game = player_picks = player_draws = deck_shuffles = player_plays
 
 
+@pytest.mark.parametrize("rules", [{}, *(rule_set.options for rule_set in RULE_SETS.values())])
 @given(st.integers(2, 10), st.integers(0, 2**32))
-def test_players_get_the_same_calls_and_the_game_is_the_same(size, seed):
+def test_players_get_the_same_calls_and_the_game_is_the_same(rules, size, seed):
     def play(hurry):
         players = [Diarist(seed + seat) for seat in range(size)]
         seats = [Seat(player, "handout") for player in players]
-        table = GAME.new_table(size, 0, Random(seed))
-        while (hurry and table.hurry()) or table.turn != OVER:
+        table = load_game("uno", rules).new_table(size, 0, Random(seed))
+        if hurry:
+            table.hurry()
+        while table.turn != OVER:
             table.answer(seats[table.turn].play(table.question()))
         for seat in range(size):
             seats[seat].play(table.news(seat))

@@ -10,7 +10,7 @@ from grader.games.nifty import advice, exam, snippets
 from grader.games.nifty.interface import INTERFACE, PLAY
 from grader.games.nifty.rules import NiftyRules
 from grader.games.nifty.staging import stage
-from grader.games.nifty.table import EMPTY_HAND, FORFEIT, GameState, NiftyTable
+from grader.games.nifty.table import EMPTY_HAND, GameState, NiftyTable, forfeit
 from grader.games.uno.cards import from_names
 from grader.games.uno.dealers import Dealer
 from grader.games.uno.game import Uno
@@ -65,7 +65,7 @@ class NiftyUno(Uno):
             raise ValueError("its scores do not add up")
         final = list(totals)
         if record.offender is None and [] in last.hands:
-            won = sum(FORFEIT[card] for hand in last.hands for card in from_names(hand))
+            won = forfeit(map(from_names, last.hands))
             final[last.hands.index([])] += won
             last = replace(last, text=f"{last.text} That scores {won}.")
         return [*(replace(frame, scores=totals) for frame in frames), replace(last, scores=final)]

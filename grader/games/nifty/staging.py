@@ -5,7 +5,7 @@ from random import Random
 
 from grader.games.nifty.table import HOLDS, GameState, NiftyTable
 from grader.games.uno import events
-from grader.games.uno.cards import COLORS, DECK, RANK, fit_table, from_names
+from grader.games.uno.cards import COLORS, DECK, from_names
 from grader.games.uno.dealers import Dealer
 from grader.games.uno.rules import UnoRules
 
@@ -16,14 +16,11 @@ def stage(
     """The last seat is to move, so that the seats are in the order of the state's arrays."""
     seats = len(state.cards_held)
     table = NiftyTable(rules, seats, seats - 1, Dealer(Random(0)), state.scores)
-    table.top, *known = from_names([top, *hand, *state.played])
-    table.color = COLORS.index(color)
-    table.fits = fit_table(RANK[table.top], table.color)
+    top_card, *known = from_names([top, *hand, *state.played])
     table.buried, table.discards = known[len(hand) :], known[len(hand) :]
-    unseen = [card for card in DECK if card != table.top and card not in known]
-    table.dealt = [[unseen.pop() for _ in range(held)] for held in state.cards_held[:-1]]
-    table.dealt.append(known[: len(hand)])
-    table.hands = [bytearray(cards) for cards in table.dealt]
+    unseen = [card for card in DECK if card != top_card and card not in known]
+    others = [[unseen.pop() for _ in range(held)] for held in state.cards_held[:-1]]
+    table.set_position([*others, known[: len(hand)]], top_card, COLORS.index(color))
     table.pile, table.drawn = unseen, 0
     table.log = bytearray((events.START, table.first, table.top))
     for seat, called in enumerate(state.called_colors):

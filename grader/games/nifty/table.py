@@ -1,6 +1,6 @@
 """The Uno referee, with points and with what a `GameState` needs to be told."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from grader.games.nifty.interface import CALL_COLOR, PLAY
@@ -17,9 +17,13 @@ BURIED = 65  # 0, a card under the up card that nobody played
 HOLDS = 66  # seat, its number of cards; only in a staged position
 
 EMPTY_HAND = "pick_with_empty_hand"
-FORFEIT = bytes(rank if rank < SKIP else 20 if rank < WILD else 50 for rank in RANK)
-"""By card."""
+_FORFEIT = bytes(rank if rank < SKIP else 20 if rank < WILD else 50 for rank in RANK)
 _LARGEST_INT = 2**31 - 1
+
+
+def forfeit(hands: Iterable[Iterable[int]]) -> int:
+    """What the winner scores for the cards that the others hold."""
+    return sum(_FORFEIT[card] for hand in hands for card in hand)
 
 
 class GameState(NamedTuple):
@@ -60,10 +64,8 @@ class NiftyTable(UnoTable):
 
     def state(self) -> GameState:
         """As the seat whose turn it is sees it."""
-        called: dict[int, str] = {}
-        for at in range(0, len(self.log), events.SIZE):
-            if self.log[at] == events.PICK:
-                called[self.log[at + 1]] = COLORS[self.log[at + 2]]
+        heard = events.split(self.log)
+        called = {seat: COLORS[color] for kind, seat, color in heard if kind == events.PICK}
         steps = range(1, self.seats + 1)
         upcoming = [(self.turn + step * self.direction) % self.seats for step in steps]
         return GameState(
@@ -89,5 +91,5 @@ class NiftyTable(UnoTable):
 
     def _finish(self) -> None:
         super()._finish()
-        won = sum(FORFEIT[card] for hand in self.hands for card in hand)
+        won = forfeit(self.hands)
         self.points = [won if seat in self.winners else 0 for seat in range(self.seats)]

@@ -5,9 +5,10 @@ from random import Random
 from typing import Protocol, cast
 
 from grader.games.base import Bot
+from grader.games.uno.answers import DRAW
 from grader.games.uno.cards import COLOR, COLORS, NO_COLOR, RANK, WILD
 from grader.games.uno.smart import SmartBot
-from grader.games.uno.table import DRAW, UnoTable
+from grader.games.uno.table import UnoTable
 from grader.games.uno.view import View
 
 

@@ -25,7 +25,7 @@ class Dealer:
     def shuffle(self, cards: Iterable[int]) -> list[int]:
         """The cards in their new order, top first."""
         # Sorting by random keys takes a quarter of the time of Random.shuffle.
-        keys = _KEYS.unpack(self.rng.randbytes(_KEYS.size))
+        keys = list(_KEYS.unpack(self.rng.randbytes(_KEYS.size)))
         return sorted(cards, key=keys.__getitem__)
 
     def before_draw(self, table: "UnoTable", seat: int) -> None:

@@ -24,7 +24,7 @@ from grader.games.uno.cards import (
     fit_table,
 )
 from grader.games.uno.dealers import Dealer
-from grader.games.uno.table import DRAW, HAND_SIZE, UnoTable
+from grader.games.uno.table import HAND_SIZE, UnoTable
 
 Cards = frozenset[int]
 
@@ -144,9 +144,11 @@ class Director(Dealer):
         table = cast(UnoTable, any_table)
         if table.picking:
             return self._call_color(table)
+        if len(answers := table.answers()) == 1:
+            return answers[0]
         legal = table.legal()
-        if len(legal) < 2:
-            return legal[0] if legal else DRAW
+        if len(legal) == 1:
+            return legal[0]
         hand = table.hands[table.turn]
         if self.stacks:
             legal = [place for place in legal if self._blocks(table, hand[place])] or legal

@@ -3,6 +3,8 @@
 The adapters in `sandbox/` number these the same way.
 """
 
+from collections.abc import Iterator
+
 PLAY = 0  # seat, card
 ASK = 1  # color, top card
 DRAW = 2  # seat, card (HIDDEN for everyone else)
@@ -13,7 +15,17 @@ SHUFFLE = 6
 SIT = 7  # own seat, number of seats; begins a game
 START = 8  # first seat, card turned up
 OPENING_PICK = 9  # seat, color
-ASK_FORCED = 10  # plus the color; the only legal answer plus one, top card
+DECLINE = 10  # seat; it answered -1, and may draw. Players are not notified of it
 
 SIZE = 3
 HIDDEN = 255
+
+
+def split(stream: bytes | bytearray) -> Iterator[tuple[int, int, int]]:
+    return zip(stream[::SIZE], stream[1::SIZE], stream[2::SIZE], strict=True)
+
+
+def notifications(log: bytearray) -> int:
+    """How many a table's log holds."""
+    kinds = log[::SIZE]
+    return len(kinds) - kinds.count(DECLINE)

@@ -6,8 +6,9 @@ from itertools import groupby
 from grader.games.base import OVER, Frame, Prompt
 from grader.games.replays import make_moves, offense
 from grader.games.uno import events
+from grader.games.uno.answers import DRAW
 from grader.games.uno.cards import COLORS, NAME, NO_COLOR, names
-from grader.games.uno.table import DRAW, UnoTable
+from grader.games.uno.table import UnoTable
 from grader.results import Record
 from grader.text import count
 
@@ -43,9 +44,7 @@ def prompt(table: UnoTable, players: Sequence[str]) -> Prompt:
     ]
     if table.picking:
         return Prompt(lines, list(COLORS), lambda chosen: chosen[0])
-    answers = table.legal()
-    if not answers or not table.rules.must_play:
-        answers.append(DRAW)
+    answers = table.answers()
     decline = "Pass" if table.has_drawn else "Draw a card"
     options = [decline if answer == DRAW else hand[answer] for answer in answers]
     return Prompt(lines, options, lambda chosen: answers[chosen[0]])
@@ -53,7 +52,7 @@ def prompt(table: UnoTable, players: Sequence[str]) -> Prompt:
 
 def narrate(stream: bytes | bytearray, players: Sequence[str]) -> Iterator[str]:
     """A sentence for each event, with a run of draws as one."""
-    found = [tuple(stream[at : at + events.SIZE]) for at in range(0, len(stream), events.SIZE)]
+    found = (event for event in events.split(stream) if event[0] != events.DECLINE)
     for (kind, seat), run in groupby(found, key=lambda event: event[:2]):
         values = [value for _, _, value in run]
         if kind == events.DRAW:

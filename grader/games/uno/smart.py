@@ -3,6 +3,7 @@
 from random import Random
 
 from grader.games.uno import events
+from grader.games.uno.answers import DRAW
 from grader.games.uno.cards import (
     COLOR,
     COLORS,
@@ -14,7 +15,7 @@ from grader.games.uno.cards import (
     WILD,
     WILD_DRAW_FOUR,
 )
-from grader.games.uno.table import DRAW, HAND_SIZE
+from grader.games.uno.table import HAND_SIZE
 from grader.games.uno.view import View
 
 _COLORS = range(len(COLORS))

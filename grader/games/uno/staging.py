@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from grader.games.uno import events
-from grader.games.uno.cards import COLORS, DECK, RANK, WILD, fit_table, from_names
+from grader.games.uno.cards import COLORS, DECK, RANK, WILD, from_names
 from grader.games.uno.director import NUMBERS, Director, Script
 from grader.games.uno.scenes import Seating
 from grader.games.uno.table import UnoTable
@@ -19,11 +19,9 @@ def stage(seating: Seating, seats: int, top: str, color: str, hand: Sequence[str
     unseen = [card for card in DECK if card not in (table.top, top_card, *cards)]
     # A long hand can leave too few cards for everyone else.
     others = [unseen[seat :: seats - 1][:7] for seat in range(seats - 1)]
-    table.dealt = [cards, *others]
-    table.hands = [bytearray(dealt) for dealt in table.dealt]
     table.pile, table.drawn = unseen[sum(map(len, others)) :], 0
-    table.discards, table.top, table.color = [table.top], top_card, COLORS.index(color)
-    table.fits = fit_table(RANK[top_card], table.color)
+    table.discards = [table.top]
+    table.set_position([cards, *others], top_card, COLORS.index(color))
     table.log += bytes((events.PLAY, seats - 1, top_card))
     if RANK[top_card] >= WILD:
         table.log += bytes((events.PICK, seats - 1, table.color))

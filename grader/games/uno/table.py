@@ -11,15 +11,14 @@ from contextlib import suppress
 
 from grader.games.base import OVER, IllegalMove, Table
 from grader.games.uno import events, situations
+from grader.games.uno.answers import DRAW, PATTERN, legal_answers
 from grader.games.uno.cards import (
-    AS_WILD_DRAW_FOUR,
     COLOR,
     COLORS,
     DECK,
     DRAW_TWO,
     NAME,
     NO_COLOR,
-    NO_FIT,
     RANK,
     REVERSE,
     SKIP,
@@ -33,28 +32,25 @@ from grader.games.uno.rules import UnoRules
 from grader.results import Example, Record
 
 HAND_SIZE = 7
-DRAW = -1
-"""The answer that draws a card."""
+_ANY_COLOR = tuple(range(len(COLORS)))
+_AS_HAND = [bytes([card]) for card in DECK]
 
 # Events are made ahead, because a tournament sends hundreds of millions.
 _PLAYED = [[bytes((events.PLAY, seat, card)) for card in DECK] for seat in range(10)]
 _DREW = [bytes((events.DRAW, seat, events.HIDDEN)) for seat in range(10)]
+_DECLINED = [bytes((events.DECLINE, seat, 0)) for seat in range(10)]
 _DEALT = [bytes((events.DEAL, 0, card)) for card in DECK]
 # Players are promised a color, so where a wild sets none they are told the first.
 _ASKED = [[bytes((events.ASK, color % 4, top)) for top in DECK] for color in range(5)]
-_FORCED = [[bytes((events.ASK_FORCED + color % 4, at)) for at in DECK] for color in range(5)]
-_AFTER = [(COLOR[card], fit_table(RANK[card], COLOR[card])) for card in DECK]
 _ASKED_COLOR = bytes((events.ASK_COLOR, 0, 0))
 _SHUFFLED = bytes((events.SHUFFLE, 0, 0))
-_DO_NOT_BLOCK_DRAW_FOUR = bytes((NO_FIT, AS_WILD_DRAW_FOUR))
 
 
 class UnoTable(Table):
     game = "uno"
     top: int
     color: int
-    fits: bytes
-    """How each card fits now; see `cards.fit_table`."""
+    hands: list[bytes]
 
     def __init__(self, rules: UnoRules, seats: int, first: int, dealer: Dealer) -> None:
         self.rules = rules
@@ -71,21 +67,30 @@ class UnoTable(Table):
         """Under the top card."""
         self.log = bytearray()
         self._dealer = dealer
-        # A seat's news is its outbox, where its private events go, then the log past `_told`.
         self._told = [0] * seats
-        self._outboxes = [bytearray() for _ in range(seats)]
-        self._seated = [False] * seats
+        """How much of the log each seat has been given."""
+        self._own_draws: list[list[tuple[int, int]]] = [[] for _ in range(seats)]
+        """Those that a seat has not been told: where the event ends in the log, and the card."""
+        self._hurrying = False
+        self._legal_answers = legal_answers(rules)
+        # Copied, because a pydantic model's fields are slow to read.
+        self._turn_limit = rules.turn_limit
+        self._steps_after_draw = 0 if rules.play_after_draw else 1
         self._deal()
 
+    @property
+    def fits(self) -> bytes:
+        """How each card fits now; see `cards.fit_table`."""
+        return fit_table(RANK[self.top], self.color)
+
     def news(self, seat: int) -> bytes:
-        outbox, log = self._outboxes[seat], self.log
-        news = b"".join((outbox, log[self._told[seat] :]))
-        self._told[seat] = len(log)
-        del outbox[:]
-        if self._seated[seat]:
-            return news
-        self._seated[seat] = True
-        return self.seating(seat) + news
+        start, own_draws = self._told[seat], self._own_draws[seat]
+        self._told[seat] = len(self.log)
+        news = self.log[start:]
+        while own_draws:
+            end, card = own_draws.pop()
+            news[end - start - 1] = card
+        return bytes(news) if start else self.seating(seat) + news
 
     def seating(self, seat: int) -> bytes:
         """What a seat is told before anything happens."""
@@ -96,81 +101,45 @@ class UnoTable(Table):
         asked = _ASKED_COLOR if self.picking else _ASKED[self.color][self.top]
         return self.news(self.turn) + asked
 
+    def answers(self) -> tuple[int, ...]:
+        """The legal ones: colors, or else places in the hand and then any DRAW."""
+        if self.picking:
+            return _ANY_COLOR
+        return self._legal_answers[self.hands[self.turn].translate(PATTERN[self.color][self.top])]
+
     def legal(self) -> list[int]:
         """The places of the cards that may be played now."""
-        fits = self.hands[self.turn].translate(self.fits)
-        if AS_WILD_DRAW_FOUR in fits and self._blocks_draw_four(fits):
-            return [place for place, fit in enumerate(fits) if NO_FIT < fit < AS_WILD_DRAW_FOUR]
-        return [place for place, fit in enumerate(fits) if fit]
+        answers = self.answers()
+        return list(answers[:-1] if answers[-1] == DRAW else answers)
 
     def answer(self, value: int) -> None:
-        self.moves.append(value)
+        if value not in self.answers():
+            self.moves.append(value)
+            raise IllegalMove(self._fault_in(value))
         if self.picking:
             self._pick(value)
-            return
-        seat = self.turn
-        hand = self.hands[seat]
-        if value == DRAW:
-            if self.rules.must_play and hand.translate(self.fits).strip(b"\0"):
-                raise IllegalMove("drew_with_playable_card")
-            self._decline()
-            return
-        if not 0 <= value < len(hand):
-            raise IllegalMove("bad_index")
-        card = hand[value]
-        rank = RANK[card]
-        if not self.fits[card]:
-            raise IllegalMove("card_mismatch")
-        if rank == WILD_DRAW_FOUR and self._blocks_draw_four(hand.translate(self.fits)):
-            raise IllegalMove("illegal_wild_draw_four")
-        del hand[value]
-        self.discards.append(self.top)
-        self.top = card
-        self.log += _PLAYED[seat][card]
-        if rank < SKIP and hand:  # Most moves, so `_take_effect` and `_pass_turn` are written out.
-            self.color, self.fits = _AFTER[card]
-            self.has_drawn = False
-            self.turns += 1
-            self.turn = (seat + self.direction) % self.seats
-            if self.turns >= self.rules.turn_limit:
-                self._finish()
-            return
-        if rank >= WILD and self.rules.wild_sets_color:
-            self.picking = bool(hand) or self.rules.color_after_last_card
-        if not self.picking:
-            self.color = COLOR[card]
-            self._take_effect(rank)
+        else:
+            self._move(value)
 
     def hurry(self) -> None:
-        if not self.rules.must_play:
-            return
-        hands, log, told, outboxes = self.hands, self.log, self._told, self._outboxes
-        while (seat := self.turn) != OVER and not self.picking:
-            fits = hands[seat].translate(self.fits).rstrip(b"\0")
-            only = len(fits) - 1  # The last card that fits, or DRAW if none does.
-            if only > 0 and fits.count(0) < only:
-                return
-            outbox = outboxes[seat]
-            if told[seat] < len(log):
-                outbox += log[told[seat] :]
-                told[seat] = len(log)
-            outbox += _FORCED[self.color][only + 1]
-            outbox.append(self.top)
-            if fits:
-                self.answer(only)
-            else:
-                self.moves.append(DRAW)
-                self._decline()
+        self._hurrying = True
+        self._move_if_forced()
 
     def rewound(self, seat: int, heard: int) -> "UnoTable":
         dealer = RecordedDealer([names(pile) for pile in self.shuffles])
         table = UnoTable(self.rules, self.seats, self.first, dealer)
         for move in self.moves:
-            if table.turn == seat and len(table.log) == heard * events.SIZE:
+            if table.turn == seat and events.notifications(table.log) == heard:
                 break
             with suppress(IllegalMove):  # Only ever the last.
                 table.answer(move)
         return table
+
+    def set_position(self, hands: Sequence[Sequence[int]], top: int, color: int) -> None:
+        """Replace the deal, before the first move. The caller sees to the piles and the log."""
+        self.dealt = [list(cards) for cards in hands]
+        self.hands = list(map(bytes, hands))
+        self.top, self.color, self.picking = top, color, False
 
     def situation(self) -> str:
         return situations.classify(self)
@@ -187,10 +156,8 @@ class UnoTable(Table):
         example.call = "makeChoice"
         example.color = COLORS[self.color % 4]
         example.legal = self.legal()
-        allowed = [f"{place} ({hand[place]})" for place in example.legal]
-        if not allowed or not self.rules.must_play:
-            allowed.append("-1 (draw)")
-        example.allowed = " or ".join(allowed)
+        shown = (f"{at} ({'draw' if at == DRAW else hand[at]})" for at in self.answers())
+        example.allowed = " or ".join(shown)
         if answer == DRAW:
             example.answered = "-1 (draw)"
         elif answer is not None and 0 <= answer < len(hand):
@@ -214,7 +181,7 @@ class UnoTable(Table):
         self._shuffle(DECK)
         self.drawn = HAND_SIZE * self.seats
         self.dealt = [self.pile[at : at + HAND_SIZE] for at in range(0, self.drawn, HAND_SIZE)]
-        self.hands = [bytearray(cards) for cards in self.dealt]
+        self.hands = list(map(bytes, self.dealt))
         if self.rules.opening_wild == "discard":
             while RANK[self.pile[self.drawn]] >= WILD:
                 self.discards.append(self.pile[self.drawn])
@@ -224,7 +191,6 @@ class UnoTable(Table):
         self.top = self.pile[self.drawn]
         self.drawn += 1
         self.color = COLOR[self.top]
-        self.fits = fit_table(RANK[self.top], self.color)
         self.picking = self.color == NO_COLOR and self.rules.wild_sets_color
         self.log += bytes((events.START, self.first, self.top))
 
@@ -235,50 +201,104 @@ class UnoTable(Table):
         self.shuffles.append(self.pile)
         self.log += _SHUFFLED
 
-    def _blocks_draw_four(self, fits: bytearray) -> bool:
-        last_resort = self.rules.wild_draw_four == "last_resort"
-        return last_resort and bool(fits.strip(_DO_NOT_BLOCK_DRAW_FOUR))
+    def _fault_in(self, answer: int) -> str:
+        hand = self.hands[self.turn]
+        if self.picking:
+            return "bad_color"
+        if answer == DRAW:
+            return "drew_with_playable_card"
+        if not 0 <= answer < len(hand):
+            return "bad_index"
+        return "illegal_wild_draw_four" if self.fits[hand[answer]] else "card_mismatch"
 
-    def _decline(self) -> None:
-        if not self.has_drawn:
-            self._draw(self.turn)
-            if self.rules.play_after_draw:
-                self.has_drawn = True
-                return
-        self._pass_turn(1)
+    def _move(self, move: int) -> None:
+        """Play a card or decline to, legally. When hurrying, go on while the moves are forced.
+
+        A tournament spends most of its time in this loop, so it calls as little as it can.
+        """
+        hands, log, moves = self.hands, self.log, self.moves
+        seat = self.turn
+        hand = hands[seat]
+        while True:
+            moves.append(move)
+            if move == DRAW:
+                log += _DECLINED[seat]
+                if self.has_drawn:
+                    steps = 1
+                else:
+                    self._draw(seat)
+                    self.has_drawn = True
+                    steps = self._steps_after_draw
+            else:
+                card = hand[move]
+                hands[seat] = hand = hand.replace(_AS_HAND[card], b"")
+                self.discards.append(self.top)
+                self.top = card
+                log += _PLAYED[seat][card]
+                if RANK[card] < SKIP and hand:
+                    self.color = COLOR[card]
+                    steps = 1
+                elif not (steps := self._after_special_card()):
+                    return None
+            if steps:  # The same as `_pass_turn`.
+                self.has_drawn = False
+                self.turn = seat = (seat + steps * self.direction) % self.seats
+                self.turns += 1
+                if self.turns >= self._turn_limit:
+                    return self._finish()
+            if not self._hurrying:
+                return None
+            hand = hands[seat]
+            answers = self._legal_answers[hand.translate(PATTERN[self.color][self.top])]
+            if len(answers) > 1:
+                return None
+            move = answers[0]
+
+    def _move_if_forced(self) -> None:
+        if self._hurrying and self.turn != OVER and len(answers := self.answers()) == 1:
+            self._move(answers[0])
+
+    def _after_special_card(self) -> int:
+        """An action, a wild or a last card was played. Returns as `_take_effect` does."""
+        if RANK[self.top] >= WILD and self.rules.wild_sets_color:
+            self.picking = bool(self.hands[self.turn]) or self.rules.color_after_last_card
+            if self.picking:
+                return 0
+        self.color = COLOR[self.top]
+        return self._take_effect()
 
     def _pick(self, color: int) -> None:
-        if not 0 <= color < len(COLORS):
-            raise IllegalMove("bad_color")
+        self.moves.append(color)
         self.picking = False
         self.color = color
         if len(self.moves) == 1:
             self.log += bytes((events.OPENING_PICK, self.turn, color))
-            self.fits = fit_table(WILD, color)
         else:
             self.log += bytes((events.PICK, self.turn, color))
-            self._take_effect(RANK[self.top])
+            if steps := self._take_effect():
+                self._pass_turn(steps)
+        self._move_if_forced()
 
-    def _take_effect(self, rank: int) -> None:
+    def _take_effect(self) -> int:
+        """Carry out the top card. Returns how many seats the turn moves on, or 0 for none."""
+        rank = RANK[self.top]
         if not self.hands[self.turn]:
             self.winners = (self.turn,)
             self._finish()
-            return
-        self.fits = fit_table(rank, self.color)
-        if rank < SKIP or rank == WILD:
-            self._pass_turn(1)
-        elif rank >= DRAW_TWO:
+            return 0
+        if rank == WILD:
+            return 1
+        if rank >= DRAW_TWO:
             victim = (self.turn + self.direction) % self.seats
             for _ in range(2 if rank == DRAW_TWO else 4):
                 self._draw(victim)
-            self._pass_turn(2 if self.rules.penalty_costs_turn else 1)
-        elif not self.rules.skip_and_reverse_act:
-            self._pass_turn(1)
-        elif rank == REVERSE and not (self.seats == 2 and self.rules.reverse_skips_with_two):
+            return 2 if self.rules.penalty_costs_turn else 1
+        if not self.rules.skip_and_reverse_act:
+            return 1
+        if rank == REVERSE and not (self.seats == 2 and self.rules.reverse_skips_with_two):
             self.direction = -self.direction
-            self._pass_turn(1)
-        else:
-            self._pass_turn(2)
+            return 1
+        return 2
 
     def _draw(self, seat: int) -> None:
         if self.drawn == len(self.pile):
@@ -290,18 +310,15 @@ class UnoTable(Table):
             self._dealer.before_draw(self, seat)
         card = self.pile[self.drawn]
         self.drawn += 1
-        self.hands[seat].append(card)
-        log, outbox = self.log, self._outboxes[seat]
-        log += _DREW[seat]
-        outbox += log[self._told[seat] :]
-        outbox[-1] = card
-        self._told[seat] = len(log)
+        self.hands[seat] += _AS_HAND[card]
+        self.log += _DREW[seat]
+        self._own_draws[seat].append((len(self.log), card))
 
     def _pass_turn(self, steps: int) -> None:
         self.has_drawn = False
         self.turn = (self.turn + steps * self.direction) % self.seats
         self.turns += 1
-        if self.turns >= self.rules.turn_limit:
+        if self.turns >= self._turn_limit:
             self._finish()
 
     def _finish(self) -> None:

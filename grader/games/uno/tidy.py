@@ -6,9 +6,10 @@ from typing import cast
 from grader.games.base import Table
 from grader.games.tidy import BETWEEN, Cell, Tidy
 from grader.games.uno import events
+from grader.games.uno.answers import DRAW
 from grader.games.uno.cards import COLORS
 from grader.games.uno.notation import TEXT
-from grader.games.uno.table import DRAW, UnoTable
+from grader.games.uno.table import UnoTable
 
 _COLOR_NAMES = (*COLORS, "Any")
 
@@ -53,7 +54,6 @@ class UnoTidy(Tidy):
 
     def game(self, table: Table) -> Sequence[Cell]:
         table = cast(UnoTable, table)
-        kinds = table.log[:: events.SIZE]
+        kinds, _, values = zip(*events.split(table.log), strict=True)
         start = kinds.index(events.START)
-        opening = table.log[start * events.SIZE + 2]
-        return TEXT[opening], kinds.count(events.SHUFFLE, start), sum(map(len, table.hands))
+        return TEXT[values[start]], kinds[start:].count(events.SHUFFLE), sum(map(len, table.hands))

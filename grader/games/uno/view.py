@@ -20,7 +20,7 @@ class View:
 
     @property
     def hand(self) -> bytes:
-        return bytes(self._table.hands[self.seat])
+        return self._table.hands[self.seat]
 
     @property
     def color(self) -> int:
@@ -38,7 +38,5 @@ class View:
 
     def news(self) -> Iterator[tuple[int, int, int]]:
         """The public events since the last call. No draw shows its card."""
-        log, start = self._table.log, self._heard
-        self._heard = len(log)
-        kinds, firsts, seconds = (log[start + at :: events.SIZE] for at in range(events.SIZE))
-        return zip(kinds, firsts, seconds, strict=True)
+        start, self._heard = self._heard, len(self._table.log)
+        return events.split(self._table.log[start:])

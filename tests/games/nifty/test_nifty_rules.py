@@ -13,7 +13,7 @@ from grader.games.base import OVER, IllegalMove
 from grader.games.nifty import exam
 from grader.games.nifty.table import EMPTY_HAND, GameState
 from grader.games.uno import situations
-from grader.games.uno.cards import COLOR, COLORS, DECK, NAME, RANK, WILD, fit_table, names
+from grader.games.uno.cards import COLOR, COLORS, DECK, NAME, RANK, WILD, names
 from grader.rubric import dump_rubric, load_rubric
 
 GAME = load_game("nifty-uno")
@@ -38,8 +38,7 @@ def test_the_referee_agrees_with_the_assignments_positions(positions):
     table = GAME.new_table(4, 0, Random(0))
     for hand, up, called, legal in positions:
         color = COLOR[card(up)] if called == "NONE" else COLORS.index(called.title())
-        table.hands[0] = bytearray(map(card, hand.split(",")))
-        table.fits = fit_table(RANK[card(up)], color)
+        table.set_position([[*map(card, hand.split(","))]], card(up), color)
         assert ",".join(map(str, table.legal() or [-1])) == legal
 
 
@@ -92,7 +91,7 @@ def test_opening_wilds_go_under_the_up_card():
 def test_reverse_never_skips_and_a_playable_card_must_be_played():
     game = load_game("nifty-uno", {"table_sizes": [2]})
     table = game.new_table(2, 0, Random(0))
-    table.hands[0][0] = NAME.index(f"{COLORS[table.color]} Reverse")
+    table.hands[0] = bytes([NAME.index(f"{COLORS[table.color]} Reverse"), table.hands[0][1]])
     with pytest.raises(IllegalMove, match="drew_with_playable_card"):
         table.answer(-1)
     table.answer(0)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from grader.games import load_game
 from grader.games.base import OVER
-from grader.games.uno.cards import COLOR, DECK, NAME, NO_COLOR, RANK, fit_table, from_names
+from grader.games.uno.cards import COLOR, DECK, NAME, NO_COLOR, from_names
 from grader.games.uno.game import Uno
 from grader.games.uno.house_rules import SIMPLE
 from grader.games.uno.notation import read_card, write_card
@@ -48,12 +48,13 @@ class TestEveryBot:
         game, rng = load_game("uno"), Random(1)
         table = game.new_table(seats, 0, rng)
         while table.turn != OVER:
-            other = copy.deepcopy(table)
-            rivals = [hand for seat, hand in enumerate(other.hands) if seat != table.turn]
-            hidden = [*b"".join(rivals), *other.pile[other.drawn :]]
+            other = copy.copy(table)
+            other.hands, other.pile = list(table.hands), list(table.pile)
+            rivals = {seat: hand for seat, hand in enumerate(other.hands) if seat != table.turn}
+            hidden = [*b"".join(rivals.values()), *other.pile[other.drawn :]]
             rng.shuffle(hidden)
-            for hand in rivals:
-                hand[:] = [hidden.pop() for _ in hand]
+            for seat, hand in rivals.items():
+                other.hands[seat] = bytes(hidden.pop() for _ in hand)
             other.pile[other.drawn :] = hidden
             answer = game.bot(name, Random(2))(table)
             assert game.bot(name, Random(2))(other) == answer
@@ -84,9 +85,8 @@ def test_players_who_hoard_cards_break_nothing(rules, seats, seed):
 
 def position(game, top, hand):
     table = game.new_table(3, 0, Random(0))
-    table.top, *cards = from_names([read_card(text) for text in [top, *hand.split()]])
-    table.hands[0], table.color, table.picking = bytearray(cards), COLOR[table.top], False
-    table.fits = fit_table(RANK[table.top], table.color)
+    top_card, *cards = from_names([read_card(text) for text in [top, *hand.split()]])
+    table.set_position([cards, *table.hands[1:]], top_card, COLOR[top_card])
     return table
 
 

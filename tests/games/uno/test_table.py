@@ -95,7 +95,7 @@ def test_a_damaged_record_is_a_value_error(game, damage):
 
 def test_the_adapter_numbers_cards_and_events_as_the_referee_does():
     assert [str(card) for card in ADAPTER.DECK] == list(NAME)
-    for name in ("PLAY", "ASK", "DRAW", "DEAL", "PICK", "ASK_COLOR", "SHUFFLE", "SIT", "START"):
+    for name in {name for name in vars(events) if name.isupper()} - {"SIZE", "HIDDEN"}:
         assert getattr(ADAPTER, name) == getattr(events, name)
 
 

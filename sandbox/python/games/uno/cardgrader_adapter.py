@@ -6,7 +6,7 @@ from typing import NoReturn
 from cardgrader_runner.lane import BadAnswer, Lane
 from uno import Card, Color, Kind, Player
 
-PLAY, ASK, DRAW, DEAL, PICK, ASK_COLOR, SHUFFLE, SIT, START, OPENING_PICK, ASK_FORCED = range(11)
+PLAY, ASK, DRAW, DEAL, PICK, ASK_COLOR, SHUFFLE, SIT, START, OPENING_PICK, DECLINE = range(11)
 COLORS = list(Color)
 
 
@@ -35,6 +35,9 @@ class Hand(list[Card]):
         return list, (list(self),)  # Copies are ordinary lists.
 
 
+_add, _remove = list.append, list.__delitem__
+
+
 def _name(player: object, snake: str, camel: str) -> str | None:
     """The name under which the student wrote a method, or None where they wrote none."""
     for name in (snake, camel):
@@ -50,7 +53,10 @@ class Adapter:
         self._player = player = lane.new_player()
         self._course_engine = lane.reading == "course_engine"
         self._hand = Hand()
-        self._seat = self._seats = self._chosen = 0
+        self._seat = self._seats = 0
+        self._top, self._called = DECK[0], COLORS[0]
+        self._answered: int | None = None
+        """What the player said of its next move, if it has been asked."""
         # Names only: a player may swap its own methods as it goes.
         self._make_choice = _name(player, "make_choice", "makeChoice") or "make_choice"
         self._pick_color = _name(player, "pick_color", "pickColor") or "pick_color"
@@ -61,46 +67,45 @@ class Adapter:
         self._shuffles = _name(player, "deck_shuffles", "deckShuffles")
 
     def play(self, events: bytes) -> int:
-        lane = self._lane
+        lane, seat = self._lane, self._seat
         values = iter(events)
+        # The commonest events come first.
         for event, first, second in zip(values, values, values):  # noqa: B905  (it costs time)
             if event == PLAY:
-                if first == self._seat:
-                    list.__delitem__(self._hand, self._chosen)
+                card = DECK[second]
+                if first == seat:
+                    if (place := self._answered) is None:
+                        place = self._ask_late(card)
+                    self._answered = None
+                    _remove(self._hand, place)
+                self._top = card
                 lane.heard += 1
                 lane.calls += 1
                 if self._plays:
-                    self._tell(self._plays, "playerPlays", first, DECK[second])
-            elif event == ASK or event >= ASK_FORCED:
-                lane.call = ("makeChoice",)
-                lane.calls += 1
-                color = COLORS[first if event == ASK else event - ASK_FORCED]
-                answer = getattr(self._player, self._make_choice)(DECK[second], self._hand, color)
-                if type(answer) is not int or not -1 <= answer < 1000:
-                    answer = _as_index(answer)
-                self._chosen = answer
-                if event == ASK:
-                    return answer
-                if answer != first - 1:
-                    raise BadAnswer("unexpected", answer)
+                    self._tell(self._plays, "playerPlays", first, card)
+            elif event == DECLINE:
+                if first == seat:
+                    if self._answered is None:
+                        self._ask_late(None)
+                    self._answered = None
             elif event == DRAW:
-                if first == self._seat:
-                    list.append(self._hand, DECK[second])
+                if first == seat:
+                    _add(self._hand, DECK[second])
                 lane.heard += 1
                 lane.calls += 1
                 if self._draws:
                     self._tell(self._draws, "playerDraws", first)
+            elif event == ASK:
+                self._answered = self._ask(DECK[second], COLORS[first])
+                return self._answered
             elif event == DEAL:
-                list.append(self._hand, DECK[second])
+                _add(self._hand, DECK[second])
             elif event == ASK_COLOR:
-                lane.call = ("pickColor",)
-                lane.calls += 1
-                color = getattr(self._player, self._pick_color)()
-                if type(color) is not Color:
-                    raise BadAnswer("bad_color", color)
-                return COLORS.index(color)
+                return self._ask_color()
             elif event == SIT:
-                self._seat, self._seats, self._hand = first, second, Hand()
+                self._seat = seat = first
+                self._seats, self._hand = second, Hand()
+                self._called, self._answered = COLORS[0], None
                 lane.heard = 0
             else:
                 lane.heard += 1
@@ -108,14 +113,42 @@ class Adapter:
                 self._announce(event, first, second)
         return 0
 
+    def _ask(self, top: Card, color: Color) -> int:
+        lane = self._lane
+        lane.call = ("makeChoice",)
+        lane.calls += 1
+        answer = getattr(self._player, self._make_choice)(top, self._hand, color)
+        return answer if type(answer) is int and -1 <= answer < 1000 else _as_index(answer)
+
+    def _ask_late(self, played: Card | None) -> int:
+        """The referee went on without asking, because only this card, or none, was legal."""
+        answer = self._ask(self._top, self._top.color or self._called)
+        if played is None:
+            if answer == -1:
+                return answer
+        elif 0 <= answer < len(self._hand) and self._hand[answer] is played:
+            return answer
+        raise BadAnswer("unexpected", answer)
+
+    def _ask_color(self) -> int:
+        self._lane.call = ("pickColor",)
+        self._lane.calls += 1
+        color = getattr(self._player, self._pick_color)()
+        if type(color) is not Color:
+            raise BadAnswer("bad_color", color)
+        return COLORS.index(color)
+
     def _announce(self, event: int, first: int, second: int) -> None:
         if event == START:
+            self._top = DECK[second]
             index = self._seat if self._course_engine else first
-            self._tell(self._start_game, "startGame", self._seats, index, DECK[second])
+            self._tell(self._start_game, "startGame", self._seats, index, self._top)
         elif event == SHUFFLE:
             self._tell(self._shuffles, "deckShuffles")
-        elif event == PICK or not self._course_engine:
-            self._tell(self._picks, "playerPicks", COLORS[second])
+        else:
+            self._called = COLORS[second]
+            if event == PICK or not self._course_engine:
+                self._tell(self._picks, "playerPicks", self._called)
 
     def _tell(self, name: str | None, java_name: str, *arguments: object) -> None:
         if name:

@@ -25,6 +25,7 @@ public final class GameAdapter implements Adapter {
     private static final int SHUFFLE = 6;
     private static final int SIT = 7;
     private static final int START = 8;
+    private static final int DECLINE = 10;
     private static final int SCORE = 64;
     private static final int BURIED = 65;
     private static final int HOLDS = 66;
@@ -113,6 +114,7 @@ public final class GameAdapter implements Adapter {
                     played.clear();
                 }
             }
+            case DECLINE -> { }
             case DEAL -> hand.add(DECK.get(value));
             case PICK -> calledColors[who] = COLORS[value];
             case START -> upCard = DECK.get(value);

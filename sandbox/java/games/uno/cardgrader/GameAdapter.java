@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import uno.ActionCard;
 import uno.Card;
+import uno.ColoredCard;
 import uno.ColoredCard.Color;
 import uno.DrawTwoCard;
 import uno.NumberedCard;
@@ -16,10 +17,11 @@ import uno.WildDrawFourCard;
 
 /** Turns the referee's events ({@code grader/games/uno/events.py}) into calls on a player. */
 public final class GameAdapter implements Adapter {
-    private enum Event { PLAY, ASK, DRAW, DEAL, PICK, ASK_COLOR, SHUFFLE, SIT, START, OPENING_PICK }
+    private enum Event {
+        PLAY, ASK, DRAW, DEAL, PICK, ASK_COLOR, SHUFFLE, SIT, START, OPENING_PICK, DECLINE
+    }
 
     private static final Event[] EVENTS = Event.values();
-    private static final int ASK_FORCED = EVENTS.length;
     private static final Color[] COLORS = Color.values();
     private static final List<Card> DECK = new ArrayList<>();
 
@@ -52,6 +54,10 @@ public final class GameAdapter implements Adapter {
     private List<Card> view;
     private int seat;
     private int seats;
+    private Card top;
+    private Color called;
+    /** Whether the player has been asked for the next move of its own that we will hear of. */
+    private boolean asked;
 
     public GameAdapter(Lane lane) throws ReflectiveOperationException {
         this.lane = lane;
@@ -64,17 +70,17 @@ public final class GameAdapter implements Adapter {
         for (int at = from; at < to; at += 3) {
             int first = events[at + 1];
             int second = events[at + 2];
-            if (events[at] >= ASK_FORCED) {
-                int answer = ask(second, events[at] - ASK_FORCED);
-                if (answer != first - 1) {
-                    throw new BadAnswer("unexpected", Integer.toString(answer));
-                }
-                continue;
-            }
             Event event = EVENTS[events[at]];
+            if (first == seat && (event == Event.PLAY || event == Event.DECLINE)) {
+                if (!asked) {
+                    askLate(event == Event.PLAY ? hand.indexOf(DECK.get(second)) : -1);
+                }
+                asked = false;
+            }
             switch (event) {
                 case ASK -> {
-                    return ask(second, first);
+                    asked = true;
+                    return ask(DECK.get(second), COLORS[first]);
                 }
                 case ASK_COLOR -> {
                     lane.calling("pickColor");
@@ -89,30 +95,41 @@ public final class GameAdapter implements Adapter {
                     seats = second;
                     hand = new ArrayList<>();
                     view = Collections.unmodifiableList(hand);
+                    called = COLORS[0];
+                    asked = false;
                     lane.heard = 0;
                 }
                 case DEAL -> hand.add(DECK.get(second));
+                case DECLINE -> { }
                 default -> announce(event, first, second);
             }
         }
         return 0;
     }
 
-    private int ask(int top, int color) {
+    private int ask(Card onTop, Color color) {
         lane.calling("makeChoice");
-        return player.makeChoice(DECK.get(top), view, COLORS[color]);
+        return player.makeChoice(onTop, view, color);
+    }
+
+    /** The referee went on without asking, because only one answer was legal. */
+    private void askLate(int onlyLegal) throws BadAnswer {
+        int answer = ask(top, top instanceof ColoredCard colored ? colored.getColor() : called);
+        if (answer != onlyLegal) {
+            throw new BadAnswer("unexpected", Integer.toString(answer));
+        }
     }
 
     private void announce(Event event, int first, int second) {
         lane.heard++;
         switch (event) {
             case PLAY -> {
-                Card card = DECK.get(second);
+                top = DECK.get(second);
                 if (first == seat) {
-                    hand.remove(card);
+                    hand.remove(top);
                 }
-                lane.calling("playerPlays", first, card);
-                player.playerPlays(first, card);
+                lane.calling("playerPlays", first, top);
+                player.playerPlays(first, top);
             }
             case DRAW -> {
                 if (first == seat) {
@@ -123,14 +140,16 @@ public final class GameAdapter implements Adapter {
             }
             case START -> {
                 int index = courseEngine ? seat : first;
-                lane.calling("startGame", seats, index, DECK.get(second));
-                player.startGame(seats, index, DECK.get(second));
+                top = DECK.get(second);
+                lane.calling("startGame", seats, index, top);
+                player.startGame(seats, index, top);
             }
             case SHUFFLE -> {
                 lane.calling("deckShuffles");
                 player.deckShuffles();
             }
             default -> {
+                called = COLORS[second];
                 if (event == Event.PICK || !courseEngine) {
                     lane.calling("playerPicks", COLORS[second].getName());
                     player.playerPicks(COLORS[second]);
