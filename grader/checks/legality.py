@@ -1,6 +1,7 @@
 """Compiles and fuzzes one team's code. The verdict holds measurements; points come later."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from pydantic import BaseModel
 
@@ -13,8 +14,9 @@ from grader.games.base import CONSEQUENCE, Game, Outcome
 from grader.results import Fault, Part
 from grader.rubric import Rubric
 from grader.runtime.connection import Crash
-from grader.runtime.player import Entrant, Player
+from grader.runtime.player import MOST_LANES, Entrant, Player
 from grader.runtime.playing import Slip
+from grader.runtime.pool import admit
 from grader.runtime.sandbox import Sandbox
 from grader.text import count
 
@@ -35,20 +37,27 @@ class Verdict(BaseModel):
     notes: list[str] = []
 
 
-def judge(sandbox: Sandbox, rubric: Rubric, entrant: Entrant, fuzz: bool = True) -> Verdict:
-    """Raises GraderError if the code could not be tested."""
+def judge(
+    sandbox: Sandbox, rubric: Rubric, entrant: Entrant, fuzz: bool = True, pool_size: int = 0
+) -> Verdict:
+    """Raises GraderError if the code could not be tested.
+
+    With a `pool_size`, a sandbox that gave no trouble stays running, for the tournaments.
+    """
     game = rubric.make_game()
     player = Player(sandbox, game, entrant)
-    try:
-        if fault := _compile(player):
+    with ExitStack() as stack:
+        stack.callback(player.stop)
+        if fault := compile_fault(player):
             explain(fault, [fault], game, entrant.program, rubric.limits)
             verdict = Verdict(compiled=False, faults=[fault])
         elif fuzz or _reading_is_in_doubt(player, game, rubric):
             verdict = _fuzz(player, game, rubric)
         else:
             verdict = Verdict(reading=game.readings[0])
-    finally:
-        player.stop()
+        if pool_size and not verdict.faults and player.most_lanes == MOST_LANES:
+            admit(entrant, player, pool_size)
+            stack.pop_all()
     if message := needs_newer_runtime(entrant.program, player.runtime, verdict.faults):
         raise GraderError(message)
     verdict.classes = dict(player.classes)
@@ -63,7 +72,8 @@ def credit(part: Part, fault_cap: float) -> float:
     return legal * fault_cap if part.failed and part.capped else legal
 
 
-def _compile(player: Player) -> Fault | None:
+def compile_fault(player: Player) -> Fault | None:
+    """Start its sandbox, and say what is wrong if its code does not compile."""
     try:
         errors = player.compile().errors
     except Crash as crash:

@@ -141,7 +141,7 @@ class Interface:
     """How students' code meets the game, for intake and style."""
 
     roles: tuple[Role, ...]
-    """The last one plays in tournaments."""
+    """The one that competes comes last."""
     class_suffix: str
     """Dropped from the class name to name the team."""
     java_interface: str
@@ -163,6 +163,11 @@ class Interface:
     """A player may also be in the default package."""
     players_share_code: bool = False
     """In a class's folder each player file is a team, and may build on the files around it."""
+
+    @property
+    def competing_role(self) -> str:
+        """The name of the role that plays in tournaments."""
+        return self.roles[-1].name
 
     @property
     def languages(self) -> tuple[Language, ...]:

@@ -30,7 +30,7 @@ def compete(
             absent[submission.name] = "Barred by the instructor."
         elif findings.failure or not verdict:
             absent[submission.name] = "It could not be graded."
-        elif not program or game.interface.roles[-1].name not in program.classes:
+        elif not program or game.interface.competing_role not in program.classes:
             absent[submission.name] = "It has no player."
         elif not verdict.compiled:
             absent[submission.name] = "It does not compile."

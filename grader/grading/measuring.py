@@ -18,6 +18,7 @@ from grader.intake import without_main
 from grader.results import Fault, PlanReview, StyleReview
 from grader.rubric import Rubric
 from grader.runtime.player import Entrant
+from grader.runtime.pool import pool_size
 from grader.runtime.progress import Progress
 from grader.runtime.sandbox import Sandbox
 from grader.runtime.store import Store
@@ -32,10 +33,16 @@ class Tested(BaseModel):
 
 
 def run_code(
-    sandbox: Sandbox, rubric: Rubric, program: Program, course_copies: dict[str, str], fuzz: bool
+    sandbox: Sandbox,
+    rubric: Rubric,
+    entrant: Entrant,
+    course_copies: dict[str, str],
+    fuzz: bool,
+    most_kept: int,
 ) -> Tested:
     """One worker's job."""
-    verdict = judge(sandbox, rubric, Entrant("", program), fuzz)
+    program = entrant.program
+    verdict = judge(sandbox, rubric, entrant, fuzz, most_kept)
     if verdict.compiled or not fuzz:
         return Tested(verdict=verdict)
     if course_copies and rubric.make_game().interface.framework_is_fixed:
@@ -63,6 +70,7 @@ class Bench:
     workers: Workers
     store: Store
     progress: Progress
+    tournaments_follow: bool = False
     tested: int = 0
     recalled: int = 0
     """How many submissions had their code run, and how many had been run before."""
@@ -122,6 +130,7 @@ class Bench:
         self, submissions: Sequence[Submission], findings: list[Findings], fuzz: bool
     ) -> None:
         advance = self.progress.begin("Checking players" if fuzz else "Compiling", len(submissions))
+        most_kept = pool_size(self.workers.count) if self.tournaments_follow else 0
         jobs = []
         for submission, found in zip(submissions, findings, strict=True):
             program = submission.program
@@ -134,7 +143,8 @@ class Bench:
                     found.verdict, found.without_main = stored.verdict, stored.without_main
                     self.recalled += 1
                 else:
-                    arguments = self.sandbox, self.rubric, program, submission.course_copies, fuzz
+                    code = Entrant(submission.id, program), submission.course_copies
+                    arguments = self.sandbox, self.rubric, *code, fuzz, most_kept
                     jobs.append(((key, found), arguments))
         advance(len(submissions) - len(jobs))
         self.tested += len(jobs)

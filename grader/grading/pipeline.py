@@ -90,7 +90,7 @@ def grade_class(request: Request, progress: Progress) -> Run:
         graded_before = None if request.marks else _graded_run(out, intake.entries)
         folder.remember(out, memory)
         store = stack.enter_context(closing(Store(out / folder.WORK_FOLDER)))
-        bench = Bench(sandbox, rubric, workers, store, progress)
+        bench = Bench(sandbox, rubric, workers, store, progress, bool(request.tournaments))
 
         findings = bench.measure(submissions, request.marks)
         teams = [_team(*pair, request) for pair in zip(intake.entries, findings, strict=True)]

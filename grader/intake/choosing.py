@@ -116,7 +116,7 @@ def choose(
     if len(empty) == len(spare) == 1:
         chosen[empty[0]] = spare[0]
     elif unplaced or (empty and spare):
-        role_name = (empty or [interface.roles[-1].name])[0]
+        role_name = (empty or [interface.competing_role])[0]
         raise Undecided(
             f"The role of {_listed(spare)} is ambiguous. Name the player in the overrides file, "
             f"as in `{role_name}={spare[0].name}`."

@@ -70,11 +70,11 @@ class Watch:
 
 
 def play_game(
-    table: Table, seats: Sequence[Lane | Bot], watch: Watch | None = None, hurry: bool = False
+    table: Table, seats: Sequence[Lane | Bot], watch: Watch | None = None
 ) -> Steps[list[Slip]]:
     """Play to the end, and return the faults, earliest first. Only the first one loses.
 
-    `hurry` is for tables with no bot. A fault may then lie before the table's last move.
+    A table with no bot is hurried, so a fault may lie before its last move.
     """
     lanes = [seat if isinstance(seat, Lane) else None for seat in seats]
     for lane in lanes:
@@ -83,7 +83,7 @@ def play_game(
     slips: list[Slip] = []
     made = answer = 0
     situation = ""
-    if hurry:
+    if hurry := None not in lanes:
         table.hurry()
     while (turn := table.turn) != OVER:
         lane = lanes[turn]

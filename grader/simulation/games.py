@@ -18,6 +18,7 @@ from grader.runtime.player import Entrant, Lane, Player
 from grader.runtime.playing import play_game
 from grader.runtime.pool import pooled_players
 from grader.runtime.sandbox import Sandbox
+from grader.runtime.settling import Sitting, settle
 from grader.seeds import derive
 from grader.simulation.lineup import Contestant, name_of, seating
 
@@ -37,7 +38,7 @@ class Plan:
 
 @dataclass
 class Deal:
-    """One table. A game needs another only after a fault."""
+    """What it takes to play one of a game's sittings again."""
 
     seats: list[int]
     """The game's seats that it uses."""
@@ -45,7 +46,7 @@ class Deal:
     """Seats lost by a fault. Where the table cannot shrink, a house bot has them."""
     seed: int
     totals: list[int]
-    moves: list[int] = field(default_factory=list)
+    moves: list[int]
     """The legal answers."""
 
     def new_table(self, game: Game) -> Table:
@@ -82,11 +83,10 @@ def play(plan: Plan, numbers: range) -> Iterator[Played]:
             yield from _without_lanes(_play_block(plan, {}, run))
         return
     entrants = {player.id: player for player in plan.players if isinstance(player, Entrant)}
-    running = pooled_players(plan.sandbox, plan.game, list(entrants.values()))
-    by_name = dict(zip(entrants, running, strict=True))
-    blocks = [Block(running, partial(_play_block, plan, by_name, run)) for run in runs]
+    running = pooled_players(plan.sandbox, plan.game, entrants.values())
+    blocks = [Block([*running.values()], partial(_play_block, plan, running, run)) for run in runs]
     finished = play_blocks(blocks, plan.sandbox.limits.crashes)
-    for name, player in by_name.items():
+    for name, player in running.items():
         if player.failure:
             raise GraderError(f"{name} could not be run. {player.failure}")
     for index in sorted(finished):
@@ -118,16 +118,17 @@ def _play_block(plan: Plan, running: dict[str, Player], numbers: range) -> Steps
         seed = derive("player", plan.seed, numbers[0], place)
         if isinstance(player, str):
             return game.bot(player, Random(seed))
-        role, reading = game.interface.roles[-1].name, player.reading or game.readings[0]
+        role, reading = game.interface.competing_role, player.reading or game.readings[0]
         return Lane(running[player.id], role, reading, seed)
 
     actors = [seat(place, player) for place, player in enumerate(plan.players)]
     totals = [0] * len(actors)
+    house = Random(derive("house", plan.seed, numbers[0]))
     games = []
     crashes: Counter[str] = Counter()
     try:
         for number in numbers:
-            played = yield from _play_game(plan, number, actors, totals)
+            played = yield from _play_game(plan, number, actors, totals, house)
             games.append(played)
             crashes.update(played.crashed)
             if plan.sandbox and max(crashes.values(), default=0) >= plan.sandbox.limits.crashes:
@@ -140,39 +141,50 @@ def _play_block(plan: Plan, running: dict[str, Player], numbers: range) -> Steps
 
 
 def _play_game(
-    plan: Plan, number: int, actors: Sequence[Lane | Bot], totals: list[int]
+    plan: Plan, number: int, actors: Sequence[Lane | Bot], totals: list[int], house: Random
 ) -> Steps[Played]:
-    """A fault loses at once, and the rest play a fresh game, as they do in a tournament."""
+    """`actors` and `totals` go by player. The game's points are added to `totals`."""
     game, size = plan.game, len(actors)
     order = seating(size, number)
     names = [name_of(plan.players[player]) for player in order]
+    seeds: list[int] = []
+
+    def dealing(restarts: int) -> Random:
+        seeds.append(derive("deal", plan.seed, number, restarts))
+        return Random(seeds[-1])
+
+    line_up, scores = [actors[player] for player in order], [totals[player] for player in order]
+    sittings = yield from settle(
+        game, (*game.table_sizes, size), line_up, scores, 0, dealing, house
+    )
+
     played = Played(number, names, [0.0] * size, [0] * size)
-    seated = [actors[player] for player in order]
-    seats, out = list(range(size)), set[int]()
-    while len(out) < size - 1:
-        seed = derive("deal", plan.seed, number, len(out))
-        deal = Deal(seats, set(out), seed, [totals[order[seat]] for seat in seats])
-        played.deals.append(deal)
-        table = deal.new_table(game)
-        slips = yield from play_game(table, [seated[seat] for seat in seats])
-        deal.moves = table.record([names[seat] for seat in seats]).moves
-        if not slips:
-            for place, seat in enumerate(seats):
-                if seat not in out and place in table.winners:
-                    played.shares[seat] = 1 / len(table.winners)
-                if seat not in out and table.points:
-                    played.points[seat] = table.points[place]
-                    totals[order[seat]] += table.points[place]
-            return played
-        if any(slip.answer is not None for slip in slips):
-            deal.moves.pop()
-        offender = seats[slips[0].seat]
-        played.faults.append((names[offender], slips[0].report.code))
-        played.crashed += [names[seats[slip.seat]] for slip in slips if slip.crashed]
-        out.add(offender)
-        if len(seats) - 1 in game.table_sizes:
-            seats = [seat for seat in seats if seat != offender]
-        else:
-            seated[offender] = game.bot(game.bots[0], Random(derive("house", seed)))
-    played.shares = [float(seat not in out) for seat in range(size)]
+    out: list[int] = []
+    for sitting, seed in zip(sittings, seeds, strict=True):
+        seats = (sitting.players + out)[: sitting.size]
+        played.deals.append(Deal(seats, set(out), seed, sitting.totals, _legal_moves(sitting)))
+        if sitting.slips:
+            out.append(sitting.offender)
+            played.faults.append((names[sitting.offender], sitting.slips[0].report.code))
+            played.crashed += [names[seats[slip.seat]] for slip in sitting.slips if slip.crashed]
+    last = sittings[-1]
+    if last.slips:
+        played.shares = [float(seat not in out) for seat in range(size)]
+        return played
+    for place, seat in enumerate(last.players):
+        if place in last.table.winners:
+            played.shares[seat] = 1 / len(last.table.winners)
+        if last.table.points:
+            played.points[seat] = last.table.points[place]
+            totals[order[seat]] += last.table.points[place]
     return played
+
+
+def _legal_moves(sitting: Sitting) -> list[int]:
+    """Up to the earliest fault, if there was one."""
+    if not sitting.slips:
+        return sitting.table.record([]).moves
+    table = sitting.slips[0].table
+    moves = table.record([]).moves
+    refused = any(slip.table is table and slip.answer is not None for slip in sitting.slips)
+    return moves[:-1] if refused else moves

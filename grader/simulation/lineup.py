@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.checks.legality import compile_fault
 from grader.errors import InputError
 from grader.games.base import Game
-from grader.runtime.connection import Crash
 from grader.runtime.player import Entrant, Player
 from grader.runtime.sandbox import Sandbox
 from grader.text import nearest
@@ -69,21 +69,21 @@ def enter(game: Game, players: Sequence[Contestant | Path]) -> list[Contestant]:
 
 def compiled(sandbox: Sandbox, game: Game, entrant: Entrant) -> Entrant:
     """`entrant` with its bytecode, so that no worker compiles it again."""
-    role = game.interface.roles[-1].name
+    role = game.interface.competing_role
     if role not in entrant.program.classes:
         raise InputError(f"{entrant.id} has no {role} to seat. Add one.")
     if entrant.classes:
         return entrant
     player = Player(sandbox, game, entrant)
     try:
-        places = [error.place() for error in player.compile().errors]
-        problem = f"{places[0].file}:{places[0].line}: {places[0].text}" if places else ""
-    except Crash:
-        problem = "the compiler ran out of time or memory"
+        fault = compile_fault(player)
     finally:
         player.stop()
-    if problem:
-        raise InputError(f"{entrant.id} does not compile: {problem}\n`grader check` shows more.")
+    if fault:
+        where = f"{fault.trace[0].file}:{fault.trace[0].line}: " if fault.trace else ""
+        raise InputError(
+            f"{entrant.id} does not compile: {where}{fault.message}\n`grader check` shows more."
+        )
     return replace(entrant, classes=player.classes)
 
 

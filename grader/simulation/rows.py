@@ -11,9 +11,9 @@ from typing import BinaryIO, NamedTuple
 
 from grader.errors import GraderError, InputError
 from grader.games.tidy import BETWEEN, Cell
+from grader.runtime.settling import HOUSE
 from grader.simulation.games import Plan, Played
 from grader.tables import as_text
-from grader.tournaments.matches import HOUSE
 
 FILES = ("games.csv", "turns.csv")
 

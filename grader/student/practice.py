@@ -116,7 +116,7 @@ class Practice:
         for seat, each in enumerate(self.lineup):
             seed = derive("player", self.seed, seat)
             if isinstance(each, Entrant):
-                role = game.interface.roles[-1].name
+                role = game.interface.competing_role
                 seats.append(Lane(players[each.id], role, game.readings[0], seed, keep_output=True))
             else:
                 seats.append(person if each == PERSON else game.bot(each, Random(seed)))

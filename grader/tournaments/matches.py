@@ -7,18 +7,15 @@ from random import Random
 
 from pydantic import BaseModel
 
-from grader.games.base import Bot, Game
+from grader.games.base import Game
 from grader.results import Fault, Record
 from grader.rubric import Rubric
 from grader.runtime.batching import Block, Steps, play_blocks
 from grader.runtime.player import Entrant, Lane, Player
-from grader.runtime.playing import play_game
 from grader.runtime.pool import POOL_SIZE, pooled_players
 from grader.runtime.sandbox import Sandbox
+from grader.runtime.settling import HOUSE, Sitting, settle
 from grader.seeds import derive
-
-HOUSE = "House bot"
-"""Who sits in a seat that no team fills."""
 
 
 @dataclass(frozen=True)
@@ -85,11 +82,7 @@ def play_matches(
     pool_size: int = POOL_SIZE,
 ) -> JobResult:
     game, limit = rubric.make_game(), rubric.limits.crashes
-    players = dict(
-        zip(
-            entrants, pooled_players(sandbox, game, list(entrants.values()), pool_size), strict=True
-        )
-    )
+    players = pooled_players(sandbox, game, entrants.values(), pool_size)
     blocks: list[Block[MatchResult]] = []
     spans = []
     for match in matches:
@@ -139,76 +132,81 @@ class _MatchPlay:
         self._seatings = seatings(match.teams, match.games, Random(self._seed))
 
     def block(self, games: range) -> Steps[MatchResult]:
-        role = self._game.interface.roles[-1].name
+        game = self._game
         lanes = {
             team: Lane(
                 self._players[team],
-                role,
+                game.interface.competing_role,
                 self._entrants[team].reading,
                 derive("player", self._seed, games.start, team),
             )
             for team in self._match.teams
         }
         result = MatchResult(tallies={team: Tally() for team in lanes})
+        tallies, sizes = result.tallies, game.table_sizes
         rng = Random(derive("deals", self._seed, games.start))
+
+        # A hurried game can reshuffle past its fault, so no later deal may depend on what it drew.
+        def dealing(restarts: int) -> Random:
+            return Random(derive("deals", self._seed, number, restarts)) if restarts else rng
+
         try:
             for number in games:
-                yield from self._settle(number, lanes, rng, result)
-                if any(tally.crashes >= self._crash_limit for tally in result.tallies.values()):
-                    break
+                teams = self._seatings[number]
+                line_up = [lanes[team] for team in teams]
+                totals = [tallies[team].points for team in teams]
+                sittings = yield from settle(game, sizes, line_up, totals, number, dealing, rng)
+                for sitting in sittings:
+                    if sitting.slips:
+                        _count_fault(result, teams, sitting)
+                    else:
+                        self._count_finish(result, teams, sitting, number)
+                if sittings[0].slips:
+                    rng.seed(derive("deals", self._seed, number + 1))
+                    if any(tally.crashes >= self._crash_limit for tally in tallies.values()):
+                        break
         finally:
             for lane in lanes.values():
                 lane.discard()
         return result
 
-    def _settle(
-        self,
-        number: int,
-        lanes: Mapping[str, Lane],
-        rng: Random,
-        result: MatchResult,
-    ) -> Steps[None]:
-        """One game. After a fault the others play a fresh one without the offender."""
-        game, tallies = self._game, result.tallies
-        teams = list(self._seatings[number])
-        first = number % len(teams)
-        while True:
-            size = min(size for size in game.table_sizes if size >= len(teams))
-            seats: list[Lane | Bot] = [lanes[team] for team in teams]
-            seats += [game.bot(game.bots[0], rng) for _ in range(size - len(teams))]
-            names = teams + [HOUSE] * (size - len(teams))
-            totals = [tallies[team].points for team in teams] + [0] * (size - len(teams))
-            # With house bots at the table, they take their turns at moving first too.
-            table = game.new_table(
-                size, first if size == len(teams) else number % size, rng, totals
-            )
-            slips = yield from play_game(table, seats, hurry=size == len(teams))
-            if not slips:
-                break
-            for slip in slips:
-                tallies[teams[slip.seat]].crashes += slip.crashed
-            offender = teams.pop(slips[0].seat)
-            tallies[offender].add(Tally(games=1, chance=1 / size, faults=1))
-            known, mistake = result.faults.setdefault(offender, {}), "|".join(slips[0].mistake)
-            if mistake in known:
-                known[mistake].count += 1
-            else:
-                known[mistake] = slips[0].fault(names)
-            if len(teams) == 1:
-                tallies[teams[0]].add(Tally(games=1, wins=1, chance=1))
-                return
-            first = rng.randrange(len(teams))
-        for seat, team in enumerate(teams):
-            tally = tallies[team]
+    def _count_finish(
+        self, result: MatchResult, teams: Sequence[str], sitting: Sitting, number: int
+    ) -> None:
+        table = sitting.table
+        is_kept = self._match.keeps_replays and number < 2 * sitting.size
+        for seat, player in enumerate(sitting.players):
+            team = teams[player]
+            tally = result.tallies[team]
             tally.games += 1
-            tally.chance += 1 / size
+            tally.chance += 1 / sitting.size
             if table.points:
                 tally.points += table.points[seat]
                 tally.points_squared += table.points[seat] ** 2
             if seat in table.winners:
                 tally.wins += 1 / len(table.winners)
-                if self._match.keeps_replays and number < 2 * size and team not in result.replays:
-                    result.replays[team] = table.record(names)
+                if is_kept and team not in result.replays:
+                    result.replays[team] = table.record(_seated(teams, sitting))
+
+
+def _count_fault(result: MatchResult, teams: Sequence[str], sitting: Sitting) -> None:
+    names, earliest = _seated(teams, sitting), sitting.slips[0]
+    offender = names[earliest.seat]
+    for slip in sitting.slips:
+        result.tallies[names[slip.seat]].crashes += slip.crashed
+    result.tallies[offender].add(Tally(games=1, chance=1 / sitting.size, faults=1))
+    known, mistake = result.faults.setdefault(offender, {}), "|".join(earliest.mistake)
+    if mistake in known:
+        known[mistake].count += 1
+    else:
+        known[mistake] = earliest.fault(names)
+    if len(sitting.players) == 2:
+        result.tallies[names[1 - earliest.seat]].add(Tally(games=1, wins=1, chance=1))
+
+
+def _seated(teams: Sequence[str], sitting: Sitting) -> list[str]:
+    names = [teams[player] for player in sitting.players]
+    return names + [HOUSE] * (sitting.size - len(names))
 
 
 def seatings(teams: Sequence[str], games: int, rng: Random) -> list[Sequence[str]]:

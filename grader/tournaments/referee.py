@@ -4,6 +4,7 @@ Results count in the schedule's order, however they arrive. So who forfeits, and
 standing, is the same with any number of workers.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,8 +12,8 @@ from dataclasses import dataclass, field
 from grader import assets
 from grader.errors import GraderError
 from grader.rubric import Rubric
-from grader.runtime.player import MOST_LANES, Entrant
-from grader.runtime.pool import ALL_POOLS, POOL_SIZE
+from grader.runtime.player import Entrant
+from grader.runtime.pool import pool_size
 from grader.runtime.progress import Progress
 from grader.runtime.sandbox import Sandbox
 from grader.runtime.store import Store
@@ -21,6 +22,8 @@ from grader.seeds import digest
 from grader.tournaments.matches import Match, MatchResult, play_matches
 
 SMALLEST_JOB_GAMES = 1000
+LARGEST_JOB_GAMES = 25_000
+"""A larger job has more games to share each round trip, but more to lose if it is stopped."""
 
 
 @dataclass
@@ -40,7 +43,7 @@ class Referee:
 
     def __post_init__(self) -> None:
         rubric = self.rubric
-        self._pool_size = max(POOL_SIZE, ALL_POOLS // max(self.workers.count, 2))
+        self._pool_size = pool_size(self.workers.count)
         settings = digest(
             assets.code_version(),
             rubric.model_dump(mode="json", include={"game", "rules", "limits"}),
@@ -111,22 +114,20 @@ class Referee:
         return digest("match", match.label, teams, match.games, match.keeps_replays)
 
     def _jobs(self, matches: Sequence[Match]) -> Iterator[tuple[list[Match], Arguments]]:
-        """Neighboring matches together, up to what one worker's sandboxes can have in flight."""
+        """Neighboring matches together, in equal shares, with no more teams than a pool holds."""
         wanted = [m for m in matches if not self._is_void(m) and self._key(m) not in self.store]
-        share = max(SMALLEST_JOB_GAMES, sum(m.games for m in wanted) / self.workers.count)
-        most_each = max(MOST_LANES * self.rubric.tournaments.block_games, 1)
+        each_worker = sum(match.games for match in wanted) / self.workers.count
+        jobs_each = math.ceil(each_worker / LARGEST_JOB_GAMES) or 1
+        share = max(SMALLEST_JOB_GAMES, each_worker / jobs_each)
         batch: list[Match] = []
-        load: Counter[str] = Counter()
+        teams: set[str] = set()
         games = 0
         for match in wanted:
-            too_many_teams = len(load.keys() | match.teams) > self._pool_size
-            if batch and (
-                too_many_teams or games >= share or any(load[t] >= most_each for t in match.teams)
-            ):
+            if batch and (games >= share or len(teams.union(match.teams)) > self._pool_size):
                 yield from self._job(batch)
-                batch, load, games = [], Counter(), 0
+                batch, teams, games = [], set(), 0
             batch.append(match)
-            load.update(dict.fromkeys(match.teams, match.games))
+            teams.update(match.teams)
             games += match.games
         yield from self._job(batch)
 

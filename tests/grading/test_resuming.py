@@ -50,7 +50,7 @@ def test_a_resubmission_costs_only_its_own_checks_and_matches(grade, tmp_path):
     write_class(tmp_path / "class", Bob="PyPlain")
     run, jobs = grade()
     assert run.teams[1].faults == []
-    assert [args[2].classes for name, args in jobs if name == "run_code"] == [
+    assert [args[2].program.classes for name, args in jobs if name == "run_code"] == [
         {"player": "BobPlayer:BobPlayer"}
     ]
     seated = [

@@ -34,7 +34,7 @@ def beside_honest_teams(docker, suspect, games=1, batched=False):
     Both matches are in flight together, and Ann's sandbox serves both.
     """
     game = docker.rubric.make_game()
-    (player,) = pool.pooled_players(docker.sandbox, game, [suspect])
+    (player,) = pool.pooled_players(docker.sandbox, game, [suspect]).values()
     if not batched:
         player.most_lanes = 1  # As after a first crash. It halves the time that these tests take.
     pairs = {("Ann", suspect.id): games, ("Ann", "Bob"): 2}

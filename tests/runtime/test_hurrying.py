@@ -79,11 +79,12 @@ def test_faults_and_their_evidence_are_the_same(monkeypatch):
         "PyPlain",
     ]
     teams = [shared(name) for name in names]
-    pairs = {(team.id, other.id): 10 for at, team in enumerate(teams) for other in teams[at + 1 :]}
+    pairs = {(team.id, other.id): 30 for at, team in enumerate(teams) for other in teams[at + 1 :]}
 
     def results():
-        # A game that goes on past its fault may reshuffle, so only first games are comparable.
-        played = local.play(teams, dict.fromkeys(pairs, 1))
+        played = local.play(teams, pairs)
+        for fault in (f for result in played for of in result.faults.values() for f in of.values()):
+            fault.games_before = 0  # A second fault, past the first, also costs its player object.
         return [(result.tallies, result.faults) for result in played]
 
     with arena("local") as local:

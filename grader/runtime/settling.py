@@ -1,0 +1,61 @@
+"""Settles one game: a fault loses at once, and the others play afresh without the offender."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from grader.games.base import Bot, Game, Table
+from grader.runtime.batching import Steps
+from grader.runtime.player import Lane
+from grader.runtime.playing import Slip, play_game
+
+HOUSE = "House bot"
+"""Who sits in a seat that no player fills."""
+
+
+@dataclass(slots=True)
+class Sitting:
+    """One table. A game needs another only after a fault."""
+
+    players: list[int]
+    """By seat, each one's place in the game's line-up. House bots have any further seats."""
+    size: int
+    totals: list[int]
+    table: Table
+    slips: list[Slip]
+    """Earliest first. If the last sitting has any, the one player left wins."""
+
+    @property
+    def offender(self) -> int:
+        return self.players[self.slips[0].seat]
+
+
+def settle(
+    game: Game,
+    sizes: Sequence[int],
+    line_up: Sequence[Lane | Bot],
+    totals: Sequence[int],
+    first: int,
+    dealing: Callable[[int], Random],
+    house: Random,
+) -> Steps[list[Sitting]]:
+    """Each sitting is at the smallest of `sizes` that will do, and `first` counts round its seats.
+
+    `totals` is each player's points so far. `dealing` gives the generator for a sitting's shuffles,
+    from the number of sittings before it, and `house` is the house bots'.
+    """
+    players = list(range(len(line_up)))
+    sittings: list[Sitting] = []
+    while len(players) > 1:
+        size = min([size for size in sizes if size >= len(players)])
+        seats, scores = [line_up[at] for at in players], [totals[at] for at in players]
+        while len(seats) < size:
+            seats.append(game.bot(game.bots[0], house))
+            scores.append(0)
+        table = game.new_table(size, first % size, dealing(len(sittings)), scores)
+        slips = yield from play_game(table, seats)
+        sittings.append(Sitting(players, size, scores, table, slips))
+        if not slips:
+            break
+        players = [player for player in players if player != sittings[-1].offender]
+    return sittings
