@@ -14,7 +14,7 @@ DRAW = -1
 """The answer that draws a card."""
 
 _FITS = 1
-_LONGEST_REMEMBERED = 14
+_MOST_REMEMBERED = 100_000
 
 
 @cache
@@ -41,8 +41,9 @@ class LegalAnswers(dict[bytes, tuple[int, ...]]):
             answers = [place for place, fit in enumerate(pattern) if fit != NO_FIT]
         if not answers or not self._must_play:
             answers.append(DRAW)
-        if len(pattern) <= _LONGEST_REMEMBERED:
-            self[pattern] = tuple(answers)
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        self[pattern] = tuple(answers)
         return tuple(answers)
 
 

@@ -7,10 +7,12 @@ has seen and among legal moves, so each game is one that an honest deck could ha
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from random import Random
 from typing import cast
 
 from grader.games.base import Table
+from grader.games.uno.answers import DRAW
 from grader.games.uno.cards import (
     COLOR,
     DECK,
@@ -29,10 +31,12 @@ from grader.games.uno.table import HAND_SIZE, UnoTable
 Cards = frozenset[int]
 
 
+@cache
 def of_rank(*ranks: int) -> Cards:
     return frozenset(card for card in DECK if RANK[card] in ranks)
 
 
+@cache
 def of_color(*colors: int) -> Cards:
     return frozenset(card for card in DECK if COLOR[card] in colors)
 
@@ -44,7 +48,6 @@ WILDS = of_rank(WILD, WILD_DRAW_FOUR)
 PENALTIES = of_rank(DRAW_TWO, WILD_DRAW_FOUR)
 STEPS = {REVERSE: -1, SKIP: 2, DRAW_TWO: 2, WILD_DRAW_FOUR: 2}
 """How far the turn moves after each rank that does not simply pass it on."""
-_BY_COLOR = [of_color(color) for color in range(5)]
 _COLOR_OF = COLOR.ljust(256, b"\0")
 
 
@@ -107,7 +110,7 @@ class Director(Dealer):
 
     def take(self, wanted: Cards, count: int = 1) -> list[int]:
         """Set aside up to `count` of the wanted cards."""
-        taken = [card for card in self._stock if card in wanted][:count]
+        taken = list(islice(filter(wanted.__contains__, self._stock), count))
         for card in taken:
             self._stock.remove(card)
         return taken
@@ -128,7 +131,8 @@ class Director(Dealer):
         order, stock = [], self._stock
         for hand in self._hands:
             order += super().shuffle(hand)
-            order += [stock.pop() for _ in range(HAND_SIZE - len(hand))]
+            for _ in range(HAND_SIZE - len(hand)):
+                order.append(stock.pop())
         return order + self._opening + stock
 
     def before_draw(self, table: UnoTable, seat: int) -> None:
@@ -144,9 +148,9 @@ class Director(Dealer):
         table = cast(UnoTable, any_table)
         if table.picking:
             return self._call_color(table)
-        if len(answers := table.answers()) == 1:
-            return answers[0]
-        legal = table.legal()
+        legal: Sequence[int] = table.answers()
+        if len(legal) > 1 and legal[-1] == DRAW:
+            legal = legal[:-1]  # Opponents never draw by choice.
         if len(legal) == 1:
             return legal[0]
         hand = table.hands[table.turn]
@@ -215,7 +219,7 @@ class Director(Dealer):
         if held_back:
             # Best is more of a color that it has already, which is easy to keep off the table.
             stuck = unplayable(*position) - PENALTIES
-            yield stuck & _BY_COLOR[COLOR[table.hands[seat][0]]]
+            yield stuck & of_color(COLOR[table.hands[seat][0]])
             yield stuck
             yield unplayable(*position)
         elif script.player_races if is_player else script.opponents_race:
