@@ -12,8 +12,10 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -31,8 +33,9 @@ from grader.tournaments.referee import Referee
 
 PLAYERS = Path(__file__).resolve().parent.parent / "tests" / "players" / "uno"
 RUBRIC = load_rubric("uno")
-GAMES_PER_PAIR = (200, 3000, 12_000)
-"""The default, about what it takes to tell two good strategies apart, and a long run."""
+GAMES_PER_PAIR = (200, 1000, 3000, 12_000)
+"""200 is the default, and 3,000 about what it takes to tell two good strategies apart."""
+RUNS = 3
 SAMPLED_MATCHES = 435
 """As many as a class of 30 plays in all."""
 
@@ -101,31 +104,61 @@ def header(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-def games_per_second(scratch: Path) -> None:
+def rlcard_rate() -> float:
     import rlcard
     from rlcard.agents import RandomAgent
 
     environment = rlcard.make("uno", config={"seed": 1})
     environment.set_agents([RandomAgent(environment.num_actions) for _ in range(2)])
+    return rate(lambda: environment.run(is_training=False))
+
+
+def rlcard_rate_on_every_core() -> float:
+    with ProcessPoolExecutor(cores()) as processes:
+        rates = [processes.submit(rlcard_rate) for _ in range(cores())]
+        return sum(each.result() for each in rates)
+
+
+def bare_rate() -> float:
     game, rng = RUBRIC.make_game(), Random(1)
     bot = game.bot("random", rng)
 
-    def bare_game() -> None:
+    def play_one() -> None:
         table = game.new_table(2, 0, rng)
         while table.turn != OVER:
             table.answer(bot(table))
 
-    peer = rate(lambda: environment.run(is_training=False))
-    rates = {"RLCard `env.run`, random agents, no sandbox, one process": peer}
+    return rate(play_one)
+
+
+def docker_rate(folder: Path, games: int) -> float:
+    with tempfile.TemporaryDirectory() as out:
+        cost = grader("tournament", folder, "--only", "one-on-one", "--games", games, "--out", out)
+        results = json.loads(Path(out, "results.json").read_text())
+    return results["tournaments"]["one_on_one"]["games"] / cost.seconds
+
+
+def games_per_second(scratch: Path) -> None:
     folder = simple_class(scratch / "eight", 8)
-    for games in GAMES_PER_PAIR:
-        options = "--only", "one-on-one", "--games", games, "--out", scratch / f"eight-{games}"
-        seconds = grader("tournament", folder, *options).seconds
-        rates[f"Through Docker, whole process, {games:,} games a pair"] = 28 * games / seconds
-    rates["Our bare engine, random bots, one process"] = rate(bare_game)
-    header("One-on-one Uno", "Games a second", "Against RLCard")
-    for title, value in rates.items():
-        row(title, f"{value:,.0f}", f"{value / peer:.1f}x")
+    contenders: dict[str, Callable[[], float]] = {
+        f"Through Docker, {games:,} games a pair": partial(docker_rate, folder, games)
+        for games in GAMES_PER_PAIR
+    }
+    contenders["Our bare engine, random bots, one process"] = bare_rate
+    contenders["RLCard in one process for each core"] = rlcard_rate_on_every_core
+    header("One-on-one Uno", "Games a second", "RLCard's", "Ratio", "Range of ratios")
+    # A shared machine's speed drifts, so RLCard is timed just before and after every run.
+    after = rlcard_rate()
+    for title, contender in contenders.items():
+        runs = []
+        for _ in range(RUNS):
+            before, ours, after = after, contender(), rlcard_rate()
+            peer = (before + after) / 2
+            runs.append((ours / peer, ours, peer))
+        runs.sort()
+        ratio, ours, peer = runs[RUNS // 2]
+        spread = f"{runs[0][0]:.1f} to {runs[-1][0]:.1f}"
+        row(title, f"{ours:,.0f}", f"{peer:,.0f}", f"{ratio:.1f}x", spread)
 
 
 def class_of_thirty(scratch: Path) -> None:

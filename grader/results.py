@@ -5,7 +5,7 @@ Fields may be added, with a default. Removing or changing one needs a new format
 
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,6 +15,8 @@ from grader.files import read_input, write_atomically
 FORMAT = 1
 FILE_NAME = "results.json"
 MAX_BYTES = 1024**3
+CategoryKind = Literal["play", "style", "testing_plan", "manual"]
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 class Record(BaseModel):
@@ -124,7 +126,7 @@ class Category(BaseModel):
     """None for a manual mark that is not yet given."""
     possible: float
     title: str = ""
-    kind: Literal["play", "style", "testing_plan", "manual"] = "play"
+    kind: CategoryKind = "play"
     provisional: bool = False
     computed: float | None = None
     """The grader's own mark, where an override replaced it."""
@@ -359,16 +361,27 @@ def read_json(path: Path, what: str) -> dict[str, Any]:
         version = int(data["format"])
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise InputError(f"{path} is not a {what}. Name a file that the grader wrote.") from error
-    if version > FORMAT:
-        raise InputError(f"{path} was written by a newer cardgrader. Upgrade to open it.")
+    refuse_newer(path, version)
     return dict(data)
+
+
+def refuse_newer(path: Path, version: int, supported: int = FORMAT) -> None:
+    if version > supported:
+        raise InputError(f"{path} was written by a newer cardgrader. Upgrade to open it.")
+
+
+def validated(path: Path, model: type[ModelT], data: Any) -> ModelT:
+    """What was read from `path`, as `model`."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        where = ".".join(map(str, error.errors()[0]["loc"])) or "the top"
+        raise InputError(
+            f"{path} is damaged at `{where}`. Check or grade again for a new one."
+        ) from error
 
 
 def load_run(path: Path) -> Run:
     """Open a run from its folder or its `results.json`."""
     path = path / FILE_NAME if path.is_dir() else path
-    try:
-        return Run.model_validate(read_json(path, "stored run"))
-    except ValidationError as error:
-        where = ".".join(str(part) for part in error.errors()[0]["loc"])
-        raise InputError(f"{path} is damaged at `{where}`. Grade again to rewrite it.") from error
+    return validated(path, Run, read_json(path, "stored run"))

@@ -4,6 +4,7 @@ import codecs
 import difflib
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_NAMES_LISTED = 12
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -68,6 +70,27 @@ def _decodes(data: bytes, encoding: str) -> bool:
 def printable(text: str) -> str:
     """`text` with the characters that steer a terminal written out as escapes."""
     return _UNPRINTABLE.sub(lambda found: found.group().encode("unicode_escape").decode(), text)
+
+
+def unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def blank(text: str) -> str:
+    """Spaces in place of `text`, so that nothing after it moves."""
+    return re.sub(r"[^\n]", " ", text)
+
+
+def plain_words(identifier: str) -> str:
+    """`magic_number` is "Magic number"."""
+    words = identifier.replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = len(names) - _NAMES_LISTED
+    return ", ".join(names[:_NAMES_LISTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def count(number: int, noun: str) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from grader.checks.compile_hints import compile_hint
 from grader.checks.exception_hints import exception_hint, outside_world_hint
 from grader.games.base import Advice, Game, Interface
+from grader.games.explaining import EXCEPTION_RULE
 from grader.results import Fault
 from grader.rubric import Limits
 from grader.submission import Program
-from grader.text import snake_case
+from grader.text import plain_words, snake_case
 
-_THREW = "Threw an exception", "An exception that escapes a call loses the game."
+_THREW = "Threw an exception", EXCEPTION_RULE
 
 
 def explain(
@@ -77,7 +78,7 @@ def _general(fault: Fault, interface: Interface, program: Program | None, limits
                 f"Remove code that reaches the process's own streams, such as {ways}. "
                 f"Ordinary {printing} is always safe.",
             )
-    return Advice(fault.code.replace("_", " ").capitalize(), "", "")
+    return Advice(plain_words(fault.code), "", "")
 
 
 def _no_player(fault: Fault, interface: Interface, program: Program | None) -> Advice:

@@ -153,7 +153,7 @@ def _refuse_to_replace(page: Path | None, folder: Path | None) -> None:
 def _page_file(team: Team, page: Path | None, folder: Path | None) -> Path:
     name = page_name(team.name)
     if page:
-        return page / name if os.path.isdir(page) else page  # noqa: PTH112  (never raises)
+        return page / name if os.path.isdir(page) else page
     return folder / TEAMS_FOLDER / name if folder else Path(name)
 
 

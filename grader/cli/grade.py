@@ -1,5 +1,6 @@
 """`grader grade`, `grader tournament` and `grader demo`."""
 
+from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -72,23 +73,9 @@ def grade(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Grade a class, run its tournaments and write the reports."""
-    loaded = load_rubric(rubric).with_options(seed, games)
-    request = Request(
-        path,
-        out or _default_out(path),
-        loaded,
-        make_sandbox(sandbox.value, loaded.limits),
-        rubric_name=rubric,
-        seed=seed,
-        jobs=jobs,
-        scheduler=scheduler,
-        roster=roster,
-        overrides=overrides,
-        earlier=earlier or (),
-        starter=starter_code(loaded),
-        tournaments=() if no_tournaments else TOURNAMENTS,
-    )
-    _exit_if_ungraded(_run(request))
+    request = _request(path, rubric, out, roster, overrides, seed, games, jobs, sandbox, scheduler)
+    which = () if no_tournaments else TOURNAMENTS
+    _exit_if_ungraded(_run(replace(request, earlier=earlier or (), tournaments=which)))
 
 
 def tournament(
@@ -105,25 +92,11 @@ def tournament(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Run the tournaments alone."""
-    loaded = load_rubric(rubric).with_options(seed, games)
+    request = _request(path, rubric, out, roster, overrides, seed, games, jobs, sandbox, scheduler)
     which = [only.name.lower()] if only else TOURNAMENTS
-    if not any(getattr(loaded.tournaments, key) for key in which):
+    if not any(getattr(request.rubric.tournaments, key) for key in which):
         raise InputError("The rubric has no such tournament. See its `tournaments` section.")
-    request = Request(
-        path,
-        out or _default_out(path),
-        loaded,
-        make_sandbox(sandbox.value, loaded.limits),
-        rubric_name=rubric,
-        seed=seed,
-        jobs=jobs,
-        scheduler=scheduler,
-        roster=roster,
-        overrides=overrides,
-        marks=False,
-        tournaments=which,
-    )
-    _exit_if_ungraded(_run(request))
+    _exit_if_ungraded(_run(replace(request, marks=False, tournaments=which)))
 
 
 def demo(
@@ -155,11 +128,37 @@ def demo(
     _exit_if_ungraded(run.model_copy(update={"teams": [t for t in run.teams if t not in left_out]}))
 
 
-def _default_out(submissions: Path) -> Path:
-    return REPORTS / safe_name(submissions.resolve().stem)
+def _request(
+    path: Path,
+    rubric: str,
+    out: Path | None,
+    roster: Path | None,
+    overrides: Path | None,
+    seed: int | None,
+    games: int | None,
+    jobs: int | None,
+    sandbox: SandboxKind,
+    scheduler: str | None,
+) -> Request:
+    """From the options that `grade` and `tournament` share."""
+    loaded = load_rubric(rubric).with_options(seed, games)
+    return Request(
+        path,
+        out or REPORTS / safe_name(path.resolve().stem),
+        loaded,
+        make_sandbox(sandbox.value, loaded.limits),
+        rubric_name=rubric,
+        seed=seed,
+        jobs=jobs,
+        scheduler=scheduler,
+        roster=roster,
+        overrides=overrides,
+    )
 
 
 def _run(request: Request) -> Run:
+    if request.marks:
+        request = replace(request, starter=starter_code(request.rubric))
     try:
         with show_progress() as progress:
             run = grade_class(request, progress)

@@ -26,7 +26,7 @@ def gradescope(
 ) -> None:
     """Build a Gradescope autograder that runs the self-check on each upload."""
     rubric = load_rubric(rubric_name).with_options(seed=seed)
-    file = out / _DEFAULT if os.path.isdir(out) else out  # noqa: PTH112  (never raises)
+    file = out / _DEFAULT if os.path.isdir(out) else out
     if os.path.lexists(file) and file.suffix.lower() != ".zip":
         raise InputError(f"--out would replace {file}, which is not a zip. Name a .zip file.")
     write_atomically(file, build_bundle(rubric))

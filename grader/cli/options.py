@@ -41,7 +41,7 @@ def split_players(lists: Sequence[str]) -> list[str]:
     """A path with a comma in it stays whole if it has a `--players` to itself."""
     players = []
     for text in lists:
-        names = [text] if os.path.exists(text) else text.split(",")  # noqa: PTH110
+        names = [text] if os.path.exists(text) else text.split(",")
         # A shell expands `~` only at the start of the list.
         players += [os.path.expanduser(name.strip()) for name in names if name.strip()]  # noqa: PTH111
     return players

@@ -10,9 +10,8 @@ from grader.cli.options import RunArgument
 from grader.errors import InputError
 from grader.report import site
 from grader.report.public_names import KEY_FILE, assign_pseudonyms, names_that_identify
-from grader.report.wording import listed
 from grader.results import load_run
-from grader.text import count
+from grader.text import count, listed
 
 
 def publish(

@@ -80,9 +80,9 @@ def simulate(
 
 
 def _page_path(html: Path) -> Path:
-    if os.path.isdir(html):  # noqa: PTH112
+    if os.path.isdir(html):
         return html / _DEFAULT_PAGE
-    if os.path.isfile(html) and html.suffix.lower() not in ("", ".html", ".htm"):  # noqa: PTH113
+    if os.path.isfile(html) and html.suffix.lower() not in ("", ".html", ".htm"):
         raise InputError(f"--html would replace {html}, which is not a page. Name an .html file.")
     return html
 

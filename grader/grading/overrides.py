@@ -12,7 +12,7 @@ from grader import yamlfile
 from grader.errors import InputError
 from grader.files import name_key, write_atomically
 from grader.intake import Choice, charge_lateness
-from grader.results import Adjustment, AppliedOverride, Category, Run, Team, read_json
+from grader.results import Adjustment, AppliedOverride, Run, Team, read_json
 from grader.rubric import Rubric
 from grader.seeds import digest
 from grader.text import nearest, points
@@ -120,10 +120,7 @@ class Overrides:
                     "Add a `total` to give it one."
                 )
                 continue
-            categories = {
-                key: Category(earned=None, possible=c.weight, title=c.title, kind=c.kind)
-                for key, c in self.rubric.categories.items()
-            }
+            categories = self.rubric.blank_categories()
             run.missing.remove(missing)
             run.teams.append(
                 Team(

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from grader.checks.legality import Verdict, credit
-from grader.results import Adjustment, Category, PlanReview, StyleReview, Team
+from grader.intake import charge_lateness
+from grader.results import Category, PlanReview, StyleReview, Team
 from grader.rubric import Rubric
 
 
@@ -38,31 +39,26 @@ def score(team: Team, findings: Findings, rubric: Rubric) -> None:
         team.score_without_main = round(sum(category.earned or 0 for category in mended), 2)
         team.notes.append("Only main() fails to compile. Mend it or delete it; it is not graded.")
     _price_faults(team, verdict)
-    if team.lateness and team.lateness.penalty_percent:
-        penalty = round(team.possible * team.lateness.penalty_percent / 100, 2)
-        team.adjustments.append(Adjustment(reason="Late", points=-penalty))
+    charge_lateness(team)
     team.add_up()
 
 
 def _categories(verdict: Verdict | None, findings: Findings, rubric: Rubric) -> dict[str, Category]:
-    categories = {}
-    for key, settings in rubric.categories.items():
-        title = settings.title or key.replace("_", " ").capitalize()
-        category = Category(earned=None, possible=settings.weight, title=title, kind=settings.kind)
-        categories[key] = category
-        if verdict is None:
-            continue
+    categories = rubric.blank_categories()
+    if verdict is None:
+        return categories
+    for key, category in categories.items():
         if not verdict.compiled:
             category.earned = 0
-        elif settings.kind == "play":
+        elif category.kind == "play":
             _mark_play(category, key, verdict, rubric.scoring.fault_cap)
-        elif settings.kind == "style" and findings.style:
-            category.earned = round(settings.weight * findings.style.fraction, 2)
+        elif category.kind == "style" and findings.style:
+            category.earned = round(category.possible * findings.style.fraction, 2)
             category.note = " ".join(findings.style.notes)
-        elif settings.kind == "testing_plan" and findings.plan:
+        elif category.kind == "testing_plan" and findings.plan:
             # A plan that we could not read is left for the instructor, not given a zero.
             if not findings.plan.unreadable:
-                category.earned = round(settings.weight * findings.plan.fraction, 2)
+                category.earned = round(category.possible * findings.plan.fraction, 2)
             category.provisional = True
     return categories
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
-from grader.intake.sources import MAX_CLASSES_IN_FILE, blank
+from grader.intake.sources import MAX_CLASSES_IN_FILE
 from grader.submission import Program
+from grader.text import blank
 
 _NAME = r"(?:[^\W\d]|\$)[\w$]*"
 DOTTED_NAME = re.compile(rf"(?<![\w$]){_NAME}(?:\s*\.\s*{_NAME})*")

@@ -1,7 +1,6 @@
 """Finds an upload's team on the roster. A clue that fits two teams is no clue."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +8,7 @@ from grader.intake.roster import RosterTeam
 from grader.intake.sources import without_copy_marks
 from grader.intake.uploads import Upload
 from grader.results import Student
+from grader.text import unaccented
 
 Place = tuple[RosterTeam, Student | None]
 """A team, and the member if the clue points to just one."""
@@ -124,8 +124,7 @@ def _number(text: str) -> str:
 
 
 def _name_parts(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    return re.findall(r"[^\W_]+", unaccented(name.casefold()))
 
 
 def _run_together(name: str) -> str:

@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass, field
 from itertools import islice
 
-from grader.intake.sources import MAX_CLASSES_IN_FILE, blank
+from grader.intake.sources import MAX_CLASSES_IN_FILE
+from grader.text import blank
 
 _NOT_CODE = re.compile(
     r"#[^\n]*|(\"\"\"|''')(?:\\.|[^\\])*?(?:\1|\\?\Z)|([\"'])(?:\\.|(?!\2)[^\\\n])*\2?", re.DOTALL

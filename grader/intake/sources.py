@@ -154,8 +154,3 @@ def has_suffix(name: str, suffix: str) -> bool:
 
 def is_named_like_a_test(name: str) -> bool:
     return bool({"test", "tests", "tester", "conftest"} & {*words(name)[:1], *words(name)[-1:]})
-
-
-def blank(text: str) -> str:
-    """Spaces in place of `text`, so that nothing after it moves."""
-    return "\n".join(" " * len(line) for line in text.split("\n"))

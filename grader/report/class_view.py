@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grader.report.team_view import category_title, fault_title
-from grader.report.wording import plain_words
 from grader.results import Category, Run, Team
+from grader.text import plain_words
 
 BINS = 10
 

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from grader import __version__
 from grader.files import safe_name
 from grader.report import wording
-from grader.text import count, points, printable
+from grader.text import count, plain_words, points, printable
 
 TEMPLATES = Path(__file__).parent / "templates"
 TEAMS_FOLDER = "teams"
@@ -42,7 +42,7 @@ def environment(*folders: Path) -> Environment:
         ordinal=wording.ordinal,
         percent=wording.percent,
         person=wording.person,
-        plain_words=wording.plain_words,
+        plain_words=plain_words,
         points=points,
         prose=prose,
         signed_points=wording.signed_points,

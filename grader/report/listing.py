@@ -1,7 +1,7 @@
 """Students' source as numbered, colored lines."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -38,14 +38,6 @@ class Line:
     html: Markup
     skipped: int = 0
     """How many lines are left out just before this one."""
-
-
-def find_source(sources: Mapping[str, str], file: str) -> str | None:
-    """The path in `sources` that a trace means. A Java trace gives only the file's name."""
-    if file in sources:
-        return file
-    found = [path for path in sources if f"/{path}".endswith(f"/{file}")]
-    return found[0] if len(found) == 1 else None
 
 
 def excerpt(path: str, text: str, line: int, context: int = 2) -> list[Line]:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.files import read_input, write_atomically
-from grader.results import Run, Student, Team
-from grader.text import decode
+from grader.results import Run, Student, Team, refuse_newer
+from grader.text import decode, unaccented
 
 KEY_FILE = "pseudonyms.json"
 KEY_FORMAT = 1
@@ -106,8 +106,7 @@ def _read_key(path: Path) -> dict[str, str]:
     text = decode(read_input(path, "pseudonym key", _MAX_KEY_BYTES)).text
     try:
         stored = json.loads(unicodedata.normalize("NFC", text))
-        if int(stored["format"]) > KEY_FORMAT:
-            raise InputError(f"{path} was written by a newer cardgrader. Upgrade to open it.")
+        refuse_newer(path, int(stored["format"]), KEY_FORMAT)
         return {team: " ".join(name.split()) for team, name in stored["pseudonyms"].items()}
     except json.JSONDecodeError as error:
         raise _bad_key(path, f"line {error.lineno} is not JSON") from error
@@ -158,15 +157,11 @@ def _whole_identifiers(student: Student) -> set[str]:
     } - {""}
 
 
-def _unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-
-
 def _squeezed(text: str) -> str:
-    return re.sub(r"[\W_]", "", _unaccented(text)).casefold()
+    return re.sub(r"[\W_]", "", unaccented(text)).casefold()
 
 
 def _words(text: str) -> list[str]:
     """The runs of letters, parted at each capital too: `AdaQ_2` is `ada` and `q`."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", _unaccented(text))
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", unaccented(text))
     return re.findall(r"[^\W\d_]+", parted.casefold())

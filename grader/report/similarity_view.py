@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.report.listing import Line, find_source, whole_file
+from grader.report.listing import Line, whole_file
 from grader.results import Run, SimilarPair
 
 MOST_SIDE_BY_SIDE = 100
@@ -54,7 +54,7 @@ def _side(
         numbers: dict[int, int] = {}
         starts: dict[int, list[int]] = {}
         for number, (file, (first, last)) in enumerate(passages, 1):
-            if find_source(sources, file) == path:
+            if file == path:
                 numbers.update(dict.fromkeys(range(first, last + 1), number))
                 starts.setdefault(first, []).append(number)
         if numbers or not passages:

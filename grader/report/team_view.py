@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.files import safe_name
-from grader.report.listing import Line, excerpt, find_source, whole_file
-from grader.report.wording import plain_words
+from grader.report.listing import Line, excerpt, whole_file
 from grader.results import Category, Example, Fault, Place, Run, StyleFinding, Team
-from grader.text import count, snake_case
+from grader.text import count, plain_words, snake_case
 
 PLACES_WITH_SOURCE = 5
 STEPS_SHOWN = 4
@@ -109,9 +108,11 @@ def _opening(advice: str) -> str:
 def traced_lines(team: Team, fault: Fault) -> list[TracedLine]:
     traced = []
     for depth, place in enumerate(fault.trace):
-        path = find_source(team.sources, place.file) if depth < PLACES_WITH_SOURCE else None
+        is_shown = place.file in team.sources and depth < PLACES_WITH_SOURCE
         context = 2 if depth == 0 or fault.code == "compile_error" else 0
-        lines = excerpt(path, team.sources[path], place.line, context) if path else []
+        lines = (
+            excerpt(place.file, team.sources[place.file], place.line, context) if is_shown else []
+        )
         traced.append(TracedLine(place, lines))
     return traced
 
@@ -133,7 +134,7 @@ def marked_files(team: Team) -> list[MarkedFile]:
     for path, text in team.sources.items():
         findings = defaultdict(list)
         for finding in team.style:
-            if find_source(team.sources, finding.file) == path:
+            if finding.file == path:
                 findings[_nearest_line(text, finding.line)].append(finding)
         files.append(MarkedFile(path, whole_file(path, text, findings), dict(findings)))
     return files
@@ -141,8 +142,7 @@ def marked_files(team: Team) -> list[MarkedFile]:
 
 def finding_anchor(team: Team, finding: StyleFinding) -> str | None:
     """The id of the finding's line in the listing, if its file is there."""
-    path = find_source(team.sources, finding.file)
-    if path is None:
+    if (path := finding.file) not in team.sources:
         return None
     file_number = list(team.sources).index(path) + 1
     return f"file-{file_number}-{_nearest_line(team.sources[path], finding.line)}"

@@ -4,12 +4,10 @@ import re
 from collections.abc import Sequence
 
 from grader.games.base import Game
-from grader.report.listing import find_source
 from grader.report.team_view import call_as_written, category_title, fault_title, style_habits
 from grader.report.terminal import NO_BREAK_SPACE, Screen
-from grader.report.wording import plain_words
 from grader.results import Example, Fault, Team
-from grader.text import count, points
+from grader.text import count, plain_words, points
 
 FAULTS_IN_FULL = 4
 PLACES_SHOWN = 3
@@ -133,8 +131,7 @@ def _show_places(screen: Screen, fault: Fault, team: Team) -> None:
             screen.prose(f"called from {where}, in {place.text}:")
         else:
             screen.heading(f"At {where}, in {place.text}:", "")
-        path = find_source(team.sources, place.file)
-        lines = team.sources[path].split("\n") if path else []
+        lines = team.sources[place.file].split("\n") if place.file in team.sources else []
         if 1 <= place.line <= len(lines):
             screen.quoted(lines[place.line - 1].strip()[:LONGEST_SOURCE_LINE])
     if compiling and (more := len(fault.trace) - PLACES_SHOWN) > 0:

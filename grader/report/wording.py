@@ -1,12 +1,9 @@
 """How reports write numbers, times and names, on a page or in the terminal."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from grader.results import Student
 from grader.text import points
-
-NAMES_LISTED = 12
 
 
 def aligned_points(value: float) -> str:
@@ -17,12 +14,6 @@ def aligned_points(value: float) -> str:
 def signed_points(value: float) -> str:
     sign = "+" if value >= 0 else "\N{MINUS SIGN}"
     return sign + points(abs(value))
-
-
-def plain_words(identifier: str) -> str:
-    """`magic_number` is "Magic number"."""
-    words = identifier.replace("_", " ").replace("-", " ")
-    return words[:1].upper() + words[1:]
 
 
 def percent(fraction: float, decimals: int = 1) -> str:
@@ -46,9 +37,3 @@ def when(stamp: str) -> str:
 def person(student: Student) -> str:
     """What to call a student. Never their id, since teammates read the same page."""
     return student.name or student.username or student.email or "A student"
-
-
-def listed(names: Sequence[str]) -> str:
-    """The first few names, and how many more there are."""
-    more = len(names) - NAMES_LISTED
-    return ", ".join(names[:NAMES_LISTED]) + (f" and {more:,} more" if more > 0 else "")

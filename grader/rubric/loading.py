@@ -38,7 +38,7 @@ def dump_rubric(rubric: Rubric) -> str:
 def _find(name: str, folder: Path) -> Path:
     if name in GAMES:
         return assets.RUBRICS / f"{name}.yaml"
-    if not os.path.exists(folder / name):  # noqa: PTH110  (Path.exists raises on a long name)
+    if not os.path.exists(folder / name):
         raise InputError(
             f"`{name}` is neither a file nor a built-in rubric. {nearest(name, list(GAMES))}"
         )

@@ -6,9 +6,11 @@ from pydantic import Field
 
 from grader.games import load_game
 from grader.games.base import Game
+from grader.results import Category, CategoryKind
 from grader.rubric.deadline import Deadline
 from grader.rubric.similarity import SimilaritySettings
 from grader.rubric.style import StyleSettings
+from grader.text import plain_words
 from grader.yamlfile import Settings
 
 FORMAT = 1
@@ -17,7 +19,7 @@ FORMAT = 1
 class CategorySettings(Settings):
     weight: float = Field(ge=0)
     title: str = ""
-    kind: Literal["play", "style", "testing_plan", "manual"] = "play"
+    kind: CategoryKind = "play"
 
 
 class Scoring(Settings):
@@ -85,6 +87,18 @@ class Rubric(Settings):
         if games is not None:
             changes["tournaments"] = self.tournaments.model_copy(update={"games": games})
         return self.model_copy(update=changes)
+
+    def blank_categories(self) -> dict[str, Category]:
+        """A team's categories before any mark is given."""
+        return {
+            key: Category(
+                earned=None,
+                possible=settings.weight,
+                title=settings.title or plain_words(key),
+                kind=settings.kind,
+            )
+            for key, settings in self.categories.items()
+        }
 
     def weighs(self, kind: str) -> bool:
         """Whether any category is of this kind."""

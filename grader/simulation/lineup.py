@@ -54,7 +54,7 @@ def enter(game: Game, players: Sequence[Contestant | Path]) -> list[Contestant]:
         if isinstance(player, Entrant) or (isinstance(player, str) and player in game.bots):
             contestants.append(player)
             continue
-        if not os.path.exists(player):  # noqa: PTH110  (Path.exists raises on a long name)
+        if not os.path.exists(player):
             raise InputError(
                 f"`{player}` is neither a bot nor a file or folder. "
                 + nearest(str(player), game.bots)

@@ -19,14 +19,13 @@ def with_rules(name: str, rules: str | Path = COURSE) -> Game:
     named = _named(kind)
     if isinstance(rules, str) and rules in named:
         return load_game(name, named[rules].options)
-    if not os.path.exists(rules):  # noqa: PTH110  (Path.exists raises on a name that is too long)
+    if not os.path.exists(rules):
         raise InputError(
             f"`{rules}` is neither a file nor a rule set of {kind.title}. "
             + nearest(str(rules), list(named))
         )
     document = yamlfile.load(Path(rules), "rules file")
-    if str(document.data.pop("format", FORMAT)) != str(FORMAT):
-        raise document.error(("format",), f"this release reads format {FORMAT}. Upgrade it.")
+    document.pop_format(FORMAT)
     base = str(document.data.pop("extends", COURSE))
     if base not in named:
         raise document.error(("extends",), f"unknown rule set. {nearest(base, list(named))}")

@@ -8,7 +8,6 @@ A README can end with `{% include "every-game/commands.md.jinja" %}`.
 """
 
 import re
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from grader.rubric import Rubric
 from grader.student.api_jar import api_jar
 from grader.student.rubric_file import portable_rubric
 from grader.submission import Language
+from grader.text import unaccented
 
 KITS = Path(__file__).parent / "kits"
 LONGEST_NAME = 40
@@ -32,12 +32,7 @@ CODE_SUFFIXES = (".java", ".py")
 
 def team_name(typed: str, interface: Interface) -> str:
     """What was typed, as the start of a class name: `group 7` and `Group7Player` are Group7."""
-    unaccented = "".join(
-        letter
-        for letter in unicodedata.normalize("NFKD", typed)
-        if not unicodedata.combining(letter)
-    )
-    words = re.findall(r"[A-Za-z0-9]+", re.sub(r"\.(java|py)$", "", unaccented))
+    words = re.findall(r"[A-Za-z0-9]+", re.sub(r"\.(java|py)$", "", unaccented(typed)))
     name = "".join(word[0].upper() + word[1:] for word in words)
     name = name.removesuffix(interface.class_suffix.strip("_"))
     if not 0 < len(name) <= LONGEST_NAME:

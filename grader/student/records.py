@@ -5,20 +5,28 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from grader.errors import InputError
 from grader.files import name_key, read_input
 from grader.games import load_game
 from grader.games.base import Frame, Game
-from grader.results import FILE_NAME, FORMAT, MAX_BYTES, Fault, Record, Run, Team
-from grader.text import count, decode, nearest
+from grader.results import (
+    FILE_NAME,
+    MAX_BYTES,
+    Fault,
+    ModelT,
+    Record,
+    Run,
+    Team,
+    refuse_newer,
+    validated,
+)
+from grader.text import count, decode, listed, nearest
 
-Model = TypeVar("Model", bound=BaseModel)
 _EMBEDDED = re.compile(r"""<script\b[^<>]{0,200}\bid=["']?records\b[^<>]{0,200}>([^<]*)""")
-_TEAMS_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class Found:
 
 def find_record(path: Path, wanted: Wanted) -> Found:
     """From a run, the output of `check --json`, a team's page or a bare record."""
-    path = path / FILE_NAME if os.path.isdir(path) else path  # noqa: PTH112  (never raises)
+    path = path / FILE_NAME if os.path.isdir(path) else path
     data = _read(path)
     if isinstance(data, dict) and "teams" in data:
         return _from_run(path, _validated(path, Run, data), wanted)
@@ -61,12 +69,10 @@ def find_record(path: Path, wanted: Wanted) -> Found:
 
 def frames_of(record: Record) -> tuple[Game, list[Frame]]:
     try:
-        if record.offender is not None and not 0 <= record.offender < len(record.players):
-            raise ValueError("the player at fault has no seat")
         game = load_game(record.game, record.rules)
         return game, game.replay(record)
     except ValidationError as error:
-        why = f"its rule `{_where(error)}` is not one that this release knows"
+        why = f"its rule `{error.errors()[0]['loc'][0]}` is not one that this release knows"
     except (ValueError, LookupError, TypeError) as error:
         why = str(error)
     raise InputError(f"This game's record is damaged: {why}. Check or grade again for a new one.")
@@ -89,20 +95,11 @@ def _not_ours(path: Path) -> InputError:
     )
 
 
-def _validated(path: Path, model: type[Model], data: Any) -> Model:
+def _validated(path: Path, model: type[ModelT], data: Any) -> ModelT:
     version = data.get("format") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(f"{path} was written by a newer cardgrader. Upgrade to open it.")
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        raise InputError(
-            f"{path} is damaged at `{_where(error)}`. Check or grade again for a new one."
-        ) from error
-
-
-def _where(error: ValidationError) -> str:
-    return ".".join(map(str, error.errors()[0]["loc"])) or "the top"
+    if isinstance(version, int):
+        refuse_newer(path, version)
+    return validated(path, model, data)
 
 
 def _from_run(path: Path, run: Run, wanted: Wanted) -> Found:
@@ -129,9 +126,7 @@ def _from_run(path: Path, run: Run, wanted: Wanted) -> Found:
 def _nothing_chosen(path: Path, run: Run, games: int) -> InputError:
     ways = []
     if faulty := [team.name for team in run.teams if any(f.record for f in team.all_faults)]:
-        listed = ", ".join(faulty[:_TEAMS_LISTED])
-        more = ", ..." if len(faulty) > _TEAMS_LISTED else ""
-        ways.append(f"--team NAME for a fault of one of these teams: {listed}{more}")
+        ways.append(f"--team NAME for a fault of one of these teams: {listed(faulty)}")
     if games:
         ways.append(f"--game N for one of its {count(games, 'tournament game')}")
     if not ways:

@@ -6,6 +6,7 @@ import pytest
 
 from grader.grading.pipeline import Request, grade_class
 from grader.rubric import load_rubric
+from grader.runtime.connection import Connection
 from grader.runtime.progress import Progress
 from grader.runtime.sandbox import make_sandbox
 from grader.runtime.workers import Workers
@@ -42,6 +43,18 @@ def test_changing_weights_replays_nothing(grade):
     assert jobs == []
     assert (after.seed, after.tournaments) == (before.seed, before.tournaments)
     assert after.teams[0].score == before.teams[0].score + 50
+
+
+def test_only_a_team_with_faults_needs_a_second_sandbox(grade, monkeypatch):
+    load, started = Connection.load, []
+
+    def spy(self, classes=None):
+        started.append(self._program.classes["player"].partition("Player")[0])
+        return load(self, classes)
+
+    monkeypatch.setattr(Connection, "load", spy)
+    grade()
+    assert sorted(started) == ["Ann", "Bob", "Bob", "Cy"]
 
 
 def test_a_resubmission_costs_only_its_own_checks_and_matches(grade, tmp_path):

@@ -93,7 +93,7 @@ def crash(name):
 
 
 def team(name, legal=50.0, **changes):
-    path = f"uno/players/{name}Player.java"
+    path = f"{name}Player.java"
     part = Part(
         id="color_match",
         category="make_choice",

@@ -1,7 +1,6 @@
 import html
 import re
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -41,12 +40,3 @@ def test_a_huge_file_is_cut_but_keeps_its_marked_lines():
 def test_an_essay_saved_as_java_is_left_uncolored():
     lines = listing.whole_file("A.java", "this is not a class at all\n" * 1_000)
     assert not any("<" in line.html for line in lines)
-
-
-@pytest.mark.parametrize(
-    ("file", "found"),
-    [("a/P.java", "a/P.java"), ("Q.java", "b/Q.java"), ("P.java", None), ("java", None)],
-)
-def test_a_trace_finds_its_file_only_when_that_is_certain(file, found):
-    sources = dict.fromkeys(["a/P.java", "b/P.java", "b/Q.java"], "")
-    assert listing.find_source(sources, file) == found

@@ -11,7 +11,7 @@ from grader.report.pages import write_pages
 from grader.report.public_names import PublicNames
 from grader.report.site import write_site
 from grader.results import Category, Run, SimilarPair, Team, Tournament
-from grader.text import points
+from grader.text import listed, points
 from tests.report.page_text import read_page
 from tests.report.sample_run import run_of, sample_run, team, tournaments
 
@@ -196,8 +196,8 @@ def test_a_column_of_scores_rounds_as_the_teams_page_does(tmp_path, capsys):
 
 
 def test_a_long_list_of_names_is_cut_and_counted():
-    assert wording.listed(list("abcdefghijkl")).endswith("k, l")
-    assert wording.listed(list("abcdefghijklmn")).endswith("k, l and 2 more")
+    assert listed(list("abcdefghijkl")).endswith("k, l")
+    assert listed(list("abcdefghijklmn")).endswith("k, l and 2 more")
 
 
 def test_ordinals():

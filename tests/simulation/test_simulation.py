@@ -12,6 +12,7 @@ from grader.errors import InputError
 from grader.games import GAMES
 from grader.games.tidy import Tidy
 from grader.games.uno.notation import read_card
+from grader.games.uno.table import UnoTable
 from grader.intake import collect_one
 from grader.runtime.player import Entrant
 from grader.simulation import simulate, with_rules, write_page
@@ -132,6 +133,17 @@ def test_a_fault_loses_and_the_rest_play_again(tmp_path):
     assert sum(result.wins.values()) == 30
     assert set(games[games.faults > 0].winner) == {"PyPlain", "smart"}
     assert set(turns[turns.restarts == 1].player) == {"PyPlain", "smart"}
+
+
+def test_the_data_stop_at_a_fault_however_far_the_game_was_hurried(tmp_path, monkeypatch):
+    def data(folder):
+        result = simulate("uno", [SLOPPY, PLAIN, PLAIN], 30, seed=1, sandbox="local", csv=folder)
+        assert result.faults
+        return [path.read_text() for path in sorted(folder.iterdir())]
+
+    hurried = data(tmp_path / "hurried")
+    monkeypatch.setattr(UnoTable, "hurry", lambda table: None)
+    assert hurried == data(tmp_path / "unhurried")
 
 
 @pytest.mark.java

@@ -40,7 +40,7 @@ def configuration_files(configuration: Path) -> dict[str, bytes]:
     files = {configuration.name: data}
     # Which properties hold a path depends on the check, so any value that names a file counts.
     for name in _VALUE.findall(decode(data).text):
-        if os.path.isfile(file := configuration.parent / name):  # noqa: PTH113  (never raises)
+        if os.path.isfile(file := configuration.parent / name):
             files[name] = read_input(file, "Checkstyle file", MAX_BYTES)
     return files
 

@@ -5,6 +5,7 @@ import re
 from ast_grep_py import SgNode
 
 from grader.checks.style.source import Handout, Source, first_line, kind_of, name_of, parts, span
+from grader.text import blank
 
 _TEXT_AND_COMMENTS = re.compile(
     r'//.*|/\*[\s\S]*?(?:\*/|\Z)|"""(?:\\[\s\S]|[^\\])*?(?:"""|\Z)'
@@ -21,7 +22,7 @@ def read(text: str, handout: Handout) -> Source:
     removed = _mains(text, code) + [found.span() for found in _MODULE_IMPORT.finditer(code)]
     kept = list(text)
     for start, end in removed:
-        kept[start:end] = _blank(text[start:end])
+        kept[start:end] = blank(text[start:end])
     source = Source("".join(kept), "java")
     source.ungraded.update(
         number
@@ -40,7 +41,7 @@ def read(text: str, handout: Handout) -> Source:
 
 def code_only(text: str) -> str:
     """`text` with spaces in place of comments and string literals."""
-    return _TEXT_AND_COMMENTS.sub(lambda found: _blank(found.group()), text)
+    return _TEXT_AND_COMMENTS.sub(lambda found: blank(found.group()), text)
 
 
 def modifiers(declaration: SgNode | None) -> set[str]:
@@ -56,10 +57,6 @@ def parameter_names(method: SgNode) -> list[str]:
         for parameter in parts(method.field("parameters"))
         if parameter.kind() in ("formal_parameter", "spread_parameter")
     ]
-
-
-def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
 
 
 def _mains(text: str, code: str) -> list[tuple[int, int]]:

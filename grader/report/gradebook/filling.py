@@ -7,10 +7,9 @@ from grader.errors import InputError
 from grader.report.gradebook.columns import extra_credit_column, score_column
 from grader.report.gradebook.people import Member, describe, match_members
 from grader.report.gradebook.sheet import Column, Sheet, number
-from grader.report.wording import listed
 from grader.results import Run, Team
 from grader.tables import as_text
-from grader.text import count, points
+from grader.text import count, listed, points
 
 
 @dataclass

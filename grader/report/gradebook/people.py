@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from grader.results import MissingTeam, Run, Student, Team
+from grader.text import unaccented
 
 _IDENTIFIERS = ("username", "id", "email", "lms_id")
 
@@ -110,8 +111,7 @@ def _name_keys(student: Student) -> set[Key]:
 
 def _name_words(student: Student) -> list[str]:
     """Sorted and without accents, so that "Díaz, Ana" is "Ana Diaz"."""
-    letters = unicodedata.normalize("NFKD", _fold(student.name))
-    return sorted(re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c))))
+    return sorted(re.findall(r"\w+", unaccented(_fold(student.name))))
 
 
 def _is_someone_else(student: Student, row: Student) -> bool:
