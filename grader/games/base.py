@@ -56,13 +56,14 @@ class Table(ABC):
     def answer(self, value: int) -> None:
         """Make the move, or raise IllegalMove. `value` may be any integer."""
 
-    def hurry(self) -> None:  # noqa: B027  (a game need not have this shortcut)
+    def hurry(self) -> bool:
         """From now on, make every move that is the only legal one without waiting for it.
 
         An adapter that hears of a move of its own seat that it was not asked for asks the player
         then, and reports any other answer with the code UNEXPECTED. That saves most round trips,
-        and the player gets the same calls in the same order.
+        and the player gets the same calls in the same order. False if the game cannot do this.
         """
+        return False
 
     def rewound(self, seat: int, heard: int) -> "Table":
         """After `hurry`: the game as it was when `seat` was asked, `heard` notifications in."""

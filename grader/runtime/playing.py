@@ -74,7 +74,7 @@ def play_game(
 ) -> Steps[list[Slip]]:
     """Play to the end, and return the faults, earliest first. Only the first one loses.
 
-    A table with no bot is hurried, so a fault may lie before its last move.
+    A table with no bot is hurried if it can be, and a fault may then lie before its last move.
     """
     lanes = [seat if isinstance(seat, Lane) else None for seat in seats]
     for lane in lanes:
@@ -83,8 +83,7 @@ def play_game(
     slips: list[Slip] = []
     made = answer = 0
     situation = ""
-    if hurry := None not in lanes:
-        table.hurry()
+    hurried = None not in lanes and table.hurry()
     while (turn := table.turn) != OVER:
         lane = lanes[turn]
         if lane is None:
@@ -108,7 +107,7 @@ def play_game(
             )
             break
         except PlayerFault as fault:
-            slips.append(_slip(table, turn, lane, fault, asked=True, hurried=hurry))
+            slips.append(_slip(table, turn, lane, fault, asked=True, hurried=hurried))
             if watch and slips[0].situation == NOTIFICATIONS:
                 watch.decisions[situation] -= 1  # It never got as far as deciding.
             break
@@ -120,7 +119,7 @@ def play_game(
                 if news := table.news(seat):
                     yield lane, news
             except PlayerFault as fault:
-                slips.append(_slip(table, seat, lane, fault, asked=False, hurried=hurry))
+                slips.append(_slip(table, seat, lane, fault, asked=False, hurried=hurried))
     for slip in slips:
         if lane := lanes[slip.seat]:
             lane.discard()

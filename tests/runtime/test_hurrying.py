@@ -89,7 +89,7 @@ def test_faults_and_their_evidence_are_the_same(monkeypatch):
 
     with arena("local") as local:
         hurried = results()
-        monkeypatch.setattr(UnoTable, "hurry", lambda table: None)
+        monkeypatch.setattr(UnoTable, "hurry", lambda table: False)
         assert hurried == results()
     assert (
         len({fault.code for _, all_ in hurried for of in all_.values() for fault in of.values()})

@@ -142,7 +142,7 @@ def test_the_data_stop_at_a_fault_however_far_the_game_was_hurried(tmp_path, mon
         return [path.read_text() for path in sorted(folder.iterdir())]
 
     hurried = data(tmp_path / "hurried")
-    monkeypatch.setattr(UnoTable, "hurry", lambda table: None)
+    monkeypatch.setattr(UnoTable, "hurry", lambda table: False)
     assert hurried == data(tmp_path / "unhurried")
 
 

@@ -59,8 +59,8 @@ class NiftyTable(UnoTable):
             told.extend((BURIED, 0, card))
         return bytes(told)
 
-    def hurry(self) -> None:
-        """The Nifty adapter is asked one question at a time."""
+    def hurry(self) -> bool:
+        return False  # The Nifty adapter is asked one question at a time.
 
     def state(self) -> GameState:
         """As the seat whose turn it is sees it."""

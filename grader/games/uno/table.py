@@ -121,9 +121,10 @@ class UnoTable(Table):
         else:
             self._move(value)
 
-    def hurry(self) -> None:
+    def hurry(self) -> bool:
         self._hurrying = True
         self._move_if_forced()
+        return True
 
     def rewound(self, seat: int, heard: int) -> "UnoTable":
         dealer = RecordedDealer([names(pile) for pile in self.shuffles])

@@ -18,6 +18,7 @@ from grader.runtime.batching import Block, play_blocks
 from grader.runtime.player import Entrant, Lane, Player
 from grader.runtime.pool import stop_pools
 from grader.runtime.sandbox import make_sandbox
+from grader.tournaments.matches import Match, play_matches
 from tests.support import grader
 
 pytestmark = pytest.mark.java
@@ -147,6 +148,17 @@ def test_mistakes_that_a_blank_state_hides_are_caught(sandbox, tmp_path, play, c
     assert fault.code == code
     assert hint in fault.hint
     assert GAME.replay(fault.record)[-1].seat == fault.record.offender
+
+
+def test_an_exception_in_a_tournament_is_shown_as_a_nifty_call(sandbox, tmp_path):
+    throws = "if (hand.size() == 5) throw new IllegalStateException();"
+    teams = [entrant(write_player(tmp_path / name, name, throws)) for name in "abcd"]
+    match = Match("test", tuple(team.id for team in teams), 1)
+    job = play_matches(sandbox, RUBRIC, {team.id: team for team in teams}, [match], seed=1)
+    faults = [fault for of in job.results[0].faults.values() for fault in of.values()]
+    assert {(f.example.call, len(f.example.hand), f.record.game) for f in faults} == {
+        ("play", 5, "nifty-uno")
+    }
 
 
 def test_the_snippet_repeats_a_mistake_that_needs_the_state(sandbox, tmp_path):
