@@ -66,8 +66,14 @@ class Table(ABC):
         return False
 
     def rewound(self, seat: int, heard: int) -> "Table":
-        """After `hurry`: the game as it was when `seat` was asked, `heard` notifications in."""
+        """After `hurry`: the game at `seat`'s first turn once `heard` notifications were due."""
         return self
+
+    def take_back(self, seat: int, heard: int) -> None:  # noqa: B027  (only with `hurry`)
+        """After a fault: undo what shuffles past `rewound` drew from the table's generator.
+
+        The next deal is then the one that would have followed without hurrying.
+        """
 
     @abstractmethod
     def situation(self) -> str:

@@ -123,6 +123,8 @@ def play_game(
     for slip in slips:
         if lane := lanes[slip.seat]:
             lane.discard()
+        if hurried:
+            table.take_back(slip.seat, slip.report.heard)
     return sorted(slips, key=_moment) if len(slips) > 1 else slips
 
 

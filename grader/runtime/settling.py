@@ -35,14 +35,13 @@ def settle(
     sizes: Sequence[int],
     line_up: Sequence[Lane | Bot],
     totals: Sequence[int],
-    first: int,
-    dealing: Callable[[int], Random],
+    deal: Callable[[int, list[int]], Table],
     house: Random,
 ) -> Steps[list[Sitting]]:
-    """Each sitting is at the smallest of `sizes` that will do, and `first` counts round its seats.
+    """Each sitting is at the smallest of `sizes` that will do.
 
-    `totals` is each player's points so far. `dealing` gives the generator for a sitting's shuffles,
-    from the number of sittings before it, and `house` is the house bots'.
+    `totals` is each player's points so far. `deal` makes a table, given how many players are left
+    and the total for each seat. `house` is the house bots' generator.
     """
     players = list(range(len(line_up)))
     sittings: list[Sitting] = []
@@ -52,7 +51,7 @@ def settle(
         while len(seats) < size:
             seats.append(game.bot(game.bots[0], house))
             scores.append(0)
-        table = game.new_table(size, first % size, dealing(len(sittings)), scores)
+        table = deal(len(players), scores)
         slips = yield from play_game(table, seats)
         sittings.append(Sitting(players, size, scores, table, slips))
         if not slips:

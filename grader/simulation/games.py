@@ -149,14 +149,12 @@ def _play_game(
     names = [name_of(plan.players[player]) for player in order]
     seeds: list[int] = []
 
-    def dealing(restarts: int) -> Random:
-        seeds.append(derive("deal", plan.seed, number, restarts))
-        return Random(seeds[-1])
+    def deal(playing: int, scores: list[int]) -> Table:
+        seeds.append(derive("deal", plan.seed, number, size - playing))
+        return game.new_table(len(scores), 0, Random(seeds[-1]), scores)
 
     line_up, scores = [actors[player] for player in order], [totals[player] for player in order]
-    sittings = yield from settle(
-        game, (*game.table_sizes, size), line_up, scores, 0, dealing, house
-    )
+    sittings = yield from settle(game, (*game.table_sizes, size), line_up, scores, deal, house)
 
     played = Played(number, names, [0.0] * size, [0] * size)
     out: list[int] = []

@@ -7,7 +7,7 @@ from random import Random
 
 from pydantic import BaseModel
 
-from grader.games.base import Game
+from grader.games.base import Game, Table
 from grader.results import Fault, Record
 from grader.rubric import Rubric
 from grader.runtime.batching import Block, Steps, play_blocks
@@ -146,25 +146,27 @@ class _MatchPlay:
         tallies, sizes = result.tallies, game.table_sizes
         rng = Random(derive("deals", self._seed, games.start))
 
-        # A hurried game can reshuffle past its fault, so no later deal may depend on what it drew.
-        def dealing(restarts: int) -> Random:
-            return Random(derive("deals", self._seed, number, restarts)) if restarts else rng
+        def deal(playing: int, totals: list[int]) -> Table:
+            size = len(totals)
+            # After a fault the first move goes by lot. House bots take their turns at it too.
+            first = rng.randrange(playing) if playing < len(lanes) else number % playing
+            return game.new_table(size, first if size == playing else number % size, rng, totals)
 
         try:
             for number in games:
                 teams = self._seatings[number]
                 line_up = [lanes[team] for team in teams]
                 totals = [tallies[team].points for team in teams]
-                sittings = yield from settle(game, sizes, line_up, totals, number, dealing, rng)
+                sittings = yield from settle(game, sizes, line_up, totals, deal, rng)
                 for sitting in sittings:
                     if sitting.slips:
                         _count_fault(result, teams, sitting)
                     else:
                         self._count_finish(result, teams, sitting, number)
-                if sittings[0].slips:
-                    rng.seed(derive("deals", self._seed, number + 1))
-                    if any(tally.crashes >= self._crash_limit for tally in tallies.values()):
-                        break
+                if sittings[0].slips and any(
+                    tally.crashes >= self._crash_limit for tally in tallies.values()
+                ):
+                    break
         finally:
             for lane in lanes.values():
                 lane.discard()

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from grader.games import load_game
 from grader.games.base import OVER
+from grader.games.uno import events
 from grader.games.uno.house_rules import RULE_SETS
 from grader.games.uno.table import UnoTable
 from tests.games.uno.support import ADAPTER, Seat
@@ -59,6 +60,25 @@ def test_players_get_the_same_calls_and_the_game_is_the_same(rules, size, seed):
         return table.moves, [player.calls for player in players]
 
     assert play(hurry=True) == play(hurry=False)
+
+
+@pytest.mark.parametrize("moves_before_fault", [5, 150, 300])
+def test_a_reshuffle_past_a_fault_changes_no_later_deal(moves_before_fault):
+    def play(hurry, moves):
+        # Nobody ever plays a hand's last cards, so the game runs through several piles.
+        rng = Random(1)
+        table = load_game("uno", {"must_play": False}).new_table(2, 0, rng)
+        if hurry:
+            table.hurry()
+        while len(table.moves) < moves:
+            table.answer(table.answers()[0 if len(table.hands[table.turn]) > 5 else -1])
+        return table, rng
+
+    stopped, expected = play(hurry=False, moves=moves_before_fault)
+    overshot, rng = play(hurry=True, moves=900)
+    assert len(overshot.shuffles) > len(stopped.shuffles) + 1
+    overshot.take_back(stopped.turn, events.notifications(stopped.log))
+    assert rng.getstate() == expected.getstate()
 
 
 def shared(name):

@@ -8,6 +8,7 @@ Invariants:
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from grader.games.base import OVER, IllegalMove, Table
 from grader.games.uno import events, situations
@@ -72,6 +73,8 @@ class UnoTable(Table):
         self._own_draws: list[list[tuple[int, int]]] = [[] for _ in range(seats)]
         """Those that a seat has not been told: where the event ends in the log, and the card."""
         self._hurrying = False
+        self._before_reshuffles: list[tuple[int, Any]] = []
+        """While hurrying: each one's place in `shuffles`, and the generator's state before it."""
         self._legal_answers = legal_answers(rules)
         # Copied, because a pydantic model's fields are slow to read.
         self._turn_limit = rules.turn_limit
@@ -130,11 +133,17 @@ class UnoTable(Table):
         dealer = RecordedDealer([names(pile) for pile in self.shuffles])
         table = UnoTable(self.rules, self.seats, self.first, dealer)
         for move in self.moves:
-            if table.turn == seat and events.notifications(table.log) == heard:
+            if table.turn == seat and events.notifications(table.log) >= heard:
                 break
             with suppress(IllegalMove):  # Only ever the last.
                 table.answer(move)
         return table
+
+    def take_back(self, seat: int, heard: int) -> None:
+        if self._before_reshuffles:
+            kept = len(self.rewound(seat, heard).shuffles)
+            while self._before_reshuffles and self._before_reshuffles[-1][0] >= kept:
+                self._dealer.rng.setstate(self._before_reshuffles.pop()[1])
 
     def set_position(self, hands: Sequence[Sequence[int]], top: int, color: int) -> None:
         """Replace the deal, before the first move. The caller sees to the piles and the log."""
@@ -305,6 +314,8 @@ class UnoTable(Table):
         if self.drawn == len(self.pile):
             if not self.discards:
                 return
+            if self._hurrying:
+                self._before_reshuffles.append((len(self.shuffles), self._dealer.rng.getstate()))
             self._shuffle(self.discards)
             self.discards = []
         if self._dealer.stacks:
