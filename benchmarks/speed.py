@@ -29,6 +29,7 @@ from grader.runtime.sandbox import make_sandbox
 from grader.runtime.store import Store
 from grader.runtime.workers import Workers, cores
 from grader.tournaments import schedules
+from grader.tournaments.organizer import Organizer
 from grader.tournaments.referee import Referee
 
 PLAYERS = Path(__file__).resolve().parent.parent / "tests" / "players" / "uno"
@@ -191,7 +192,7 @@ def scale(scratch: Path) -> None:
 
 
 def _class_costs(folder: Path) -> dict[str, float]:
-    """Grades everyone, then plays a run of neighboring tiles from the middle of the round robin."""
+    """Grades everyone, then plays tiles from the middle of the round robin, and all the tables."""
     out = folder.with_name(f"{folder.name}-run")
     # Fuzzing costs the same at any size, so less of it leaves what does grow easier to see.
     light = folder.with_name("light.yaml")
@@ -212,16 +213,25 @@ def _class_costs(folder: Path) -> dict[str, float]:
         referee = Referee(sandbox, RUBRIC, entrants, 1, workers, store, Progress())
         with measured() as playing:
             games = sum(match.games for match, _ in referee.play("", sample, False))
+        with measured() as tables:
+            table_games = (
+                Organizer(referee, {s.id: s.name for s in submissions}).multiplayer().games
+            )
     sandbox.clean_up()
+    scaled_up = len(matches) / len(sample)
+    seconds_in_all = playing.seconds * scaled_up + tables.seconds
     return {
         "Seconds for each graded team, at a tenth of the fuzzing": grading.seconds
         / len(submissions),
-        "Milliseconds for each game": 1000 * playing.seconds / games,
-        "Peak memory while playing, GB": playing.megabytes / 1024,
-        "Most containers": playing.containers,
-        "Minutes for the round robin (extrapolated for 300)": (
-            playing.seconds * len(matches) / len(sample) / 60
+        "Milliseconds for each one-on-one game": 1000 * playing.seconds / games,
+        "Milliseconds for each multiplayer game": 1000 * tables.seconds / table_games,
+        "Milliseconds for each game in both (extrapolated for 300)": (
+            1000 * seconds_in_all / (games * scaled_up + table_games)
         ),
+        "Peak memory in the round robin, GB": playing.megabytes / 1024,
+        "Most containers": max(playing.containers, tables.containers),
+        "Minutes for the multiplayer tournament": tables.seconds / 60,
+        "Minutes for the round robin (extrapolated for 300)": playing.seconds * scaled_up / 60,
     }
 
 
