@@ -375,10 +375,14 @@ def validated(path: Path, model: type[ModelT], data: Any) -> ModelT:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        where = ".".join(map(str, error.errors()[0]["loc"])) or "the top"
         raise InputError(
-            f"{path} is damaged at `{where}`. Check or grade again for a new one."
+            f"{path} is damaged at `{first_place(error)}`. Check or grade again for a new one."
         ) from error
+
+
+def first_place(error: ValidationError) -> str:
+    """Where its first problem is, as in `teams.0.score`."""
+    return ".".join(map(str, error.errors()[0]["loc"])) or "the top"
 
 
 def load_run(path: Path) -> Run:

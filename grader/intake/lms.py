@@ -202,7 +202,8 @@ def _canvas(nodes: Sequence[Node]) -> Download:
     matches = [(node, found) for node in nodes if (found := _match_canvas(node.name))]
     if _only_resembles_canvas(matches):
         return Download(rest=list(nodes))
-    download = Download(rest=[node for node in nodes if not _match_canvas(node.name)])
+    matched = {node.name for node, _ in matches}
+    download = Download(rest=[node for node in nodes if node.name not in matched])
     groups: dict[tuple[str, str], list[_CanvasFile]] = defaultdict(list)
     for node, found in matches:
         groups[found["name"], found["id"]].append((node, found))

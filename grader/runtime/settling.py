@@ -19,11 +19,15 @@ class Sitting:
 
     players: list[int]
     """By seat, each one's place in the game's line-up. House bots have any further seats."""
-    size: int
     totals: list[int]
+    """By seat, the points from earlier games."""
     table: Table
     slips: list[Slip]
     """Earliest first. If the last sitting has any, the one player left wins."""
+
+    @property
+    def size(self) -> int:
+        return len(self.totals)
 
     @property
     def offender(self) -> int:
@@ -53,7 +57,7 @@ def settle(
             scores.append(0)
         table = deal(len(players), scores)
         slips = yield from play_game(table, seats)
-        sittings.append(Sitting(players, size, scores, table, slips))
+        sittings.append(Sitting(players, scores, table, slips))
         if not slips:
             break
         players = [player for player in players if player != sittings[-1].offender]

@@ -21,6 +21,7 @@ from grader.results import (
     Record,
     Run,
     Team,
+    first_place,
     refuse_newer,
     validated,
 )
@@ -72,7 +73,7 @@ def frames_of(record: Record) -> tuple[Game, list[Frame]]:
         game = load_game(record.game, record.rules)
         return game, game.replay(record)
     except ValidationError as error:
-        why = f"its rule `{error.errors()[0]['loc'][0]}` is not one that this release knows"
+        why = f"its rule `{first_place(error)}` is not one that this release knows"
     except (ValueError, LookupError, TypeError) as error:
         why = str(error)
     raise InputError(f"This game's record is damaged: {why}. Check or grade again for a new one.")

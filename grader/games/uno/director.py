@@ -148,11 +148,9 @@ class Director(Dealer):
         table = cast(UnoTable, any_table)
         if table.picking:
             return self._call_color(table)
-        legal: Sequence[int] = table.answers()
-        if len(legal) > 1 and legal[-1] == DRAW:
-            legal = legal[:-1]  # Opponents never draw by choice.
-        if len(legal) == 1:
-            return legal[0]
+        legal = table.legal()
+        if len(legal) < 2:
+            return legal[0] if legal else DRAW
         hand = table.hands[table.turn]
         if self.stacks:
             legal = [place for place in legal if self._blocks(table, hand[place])] or legal

@@ -249,19 +249,20 @@ class UnoTable(Table):
                     self.color = COLOR[card]
                     steps = 1
                 elif not (steps := self._after_special_card()):
-                    return None
+                    return
             if steps:  # The same as `_pass_turn`.
                 self.has_drawn = False
                 self.turn = seat = (seat + steps * self.direction) % self.seats
                 self.turns += 1
                 if self.turns >= self._turn_limit:
-                    return self._finish()
+                    self._finish()
+                    return
             if not self._hurrying:
-                return None
+                return
             hand = hands[seat]
             answers = self._legal_answers[hand.translate(PATTERN[self.color][self.top])]
             if len(answers) > 1:
-                return None
+                return
             move = answers[0]
 
     def _move_if_forced(self) -> None:
