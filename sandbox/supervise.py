@@ -4,19 +4,33 @@ In a container this is process 1, which nothing inside can signal. So a containe
 without the closing line was stopped from outside, and the student is not to blame.
 """
 
+import _signal as signal  # `signal` would import `enum`, and double this script's start.
 import os
 import select
-import signal
 import sys
 
 MEMORY_COUNTERS = ("/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control")
 
 
-def become_runner(command: list[str]) -> None:
+def open_pipes(folder: str) -> list[int]:
+    """The host's named pipes, or none if it is not at their other end. It is told which."""
+    try:
+        streams = [
+            os.open(f"{folder}/in", os.O_RDONLY | os.O_NONBLOCK),
+            os.open(f"{folder}/out", os.O_WRONLY | os.O_NONBLOCK),  # It fails with no reader.
+        ]
+    except OSError:
+        streams = []
+    os.write(1, b"1" if streams else b"0")
+    return streams
+
+
+def become_runner(command: list[str], pipes: list[int]) -> None:
     os.setsid()
     # The protocol moves to other descriptors, so no way of printing can reach it.
-    streams = [os.dup(0), os.dup(1)]
+    streams = pipes or [os.dup(0), os.dup(1)]
     for stream in streams:
+        os.set_blocking(stream, True)
         os.set_inheritable(stream, True)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
@@ -64,10 +78,12 @@ def main() -> None:
     if os.getpid() != 1:
         signal.signal(signal.SIGTERM, lambda *_: None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    keeps_children = sys.argv[1] == "--keep-children"
+    command = sys.argv[1:]
+    option, _, value = (command.pop(0) if command[0].startswith("--") else "").partition("=")
+    keeps_children = option == "--keep-children"
     runner = os.fork()
     if runner == 0:
-        become_runner(sys.argv[1 + keeps_children :])
+        become_runner(command, open_pipes(value) if option == "--pipes" else [])
 
     watch = select.poll()
     watch.register(0, select.POLLHUP)

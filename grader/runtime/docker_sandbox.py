@@ -1,19 +1,25 @@
-"""One locked-down container for each player, spoken to over its standard streams."""
+"""One locked-down container for each player."""
 
-import socket
-import struct
 import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
 
-from docker.errors import ImageNotFound
-from docker.types import LogConfig, Ulimit
+from docker.types import LogConfig, Mount, Ulimit
 
-from grader.runtime.engine import ENGINE_ERRORS, NoEngine, connect, describe_engine, explain
+from grader.runtime import volumes
+from grader.runtime.docker_channels import AttachedChannel, NamedPipes, PipeChannel
+from grader.runtime.engine import (
+    ENGINE_ERRORS,
+    NoEngine,
+    connect,
+    describe_engine,
+    explain,
+    remove_container,
+)
 from grader.runtime.image import ensure_image, image_name
 from grader.runtime.sandbox import (
     ENVIRONMENT,
@@ -32,10 +38,16 @@ RUNTIME_MEMORY_MB = 192
 """Beyond the player's own limit: the interpreter, or the JVM outside its heap."""
 
 _HOME = "/opt/sandbox"
-_STREAM_HEADER = struct.Struct(">BxxxI")
-_STANDARD_OUTPUT = 1
+_SUPERVISOR = "python3", "-I", "-S", f"{_HOME}/supervise.py"
+_PIPES = "/mnt"
 _ABANDONED_SECONDS = 3600
 _HURRIED_CLEAN_UP_SECONDS = 1.3
+
+
+@cache
+def _ready_image() -> str:
+    """A cluster's worker, or a script, may start a sandbox that nobody has prepared."""
+    return ensure_image(lambda _: None)
 
 
 @dataclass(frozen=True)
@@ -51,33 +63,43 @@ class DockerSandbox(Sandbox):
             )
             for container in unstarted:
                 if container["Created"] < time.time() - _ABANDONED_SECONDS:
-                    _remove(container["Id"])
+                    remove_container(container["Id"])
 
     def fingerprint(self, language: Language) -> str:
         return image_name()
 
     def start(self, language: Language) -> Channel:
         if language == "python":
-            return self._run(["python3", *PYTHON_OPTIONS, f"{_HOME}/python/run.py"])
-        return self._run(["java", *java_options(self.limits, JAR_IN_IMAGE, ":", "/tmp")])
+            return self._run(["python3", *PYTHON_OPTIONS, f"{_HOME}/python/run.py"], by_pipes=True)
+        options = java_options(self.limits, JAR_IN_IMAGE, ":", "/tmp")
+        return self._run(["java", *options], by_pipes=True)
 
     def start_script(self, path: str) -> Channel:
         return self._run(["--keep-children", "python3", *PYTHON_OPTIONS, f"{_HOME}/{path}"])
 
-    def _run(self, runner: list[str]) -> Channel:
-        command = ["python3", "-I", "-S", f"{_HOME}/supervise.py", *runner]
-        container = None
+    def _run(self, runner: list[str], by_pipes: bool = False) -> Channel:
         try:
-            try:
-                container = self._create(command)
-            except ImageNotFound:  # Such as on a cluster's worker, which has its own engine.
-                ensure_image(lambda _: None)
-                container = self._create(command)
-            return _ContainerChannel(container)
+            if by_pipes and describe_engine().shares_kernel:
+                # The engine may not see our files, as when the grader is itself in a container.
+                with suppress(*ENGINE_ERRORS):
+                    return self._connect(runner, NamedPipes())
+            return self._connect(runner, None)
         except ENGINE_ERRORS as error:
-            if container:
-                _remove(container)
+            _ready_image.cache_clear()
             raise SandboxLost(explain(error)) from error
+
+    def _connect(self, runner: list[str], pipes: NamedPipes | None) -> Channel:
+        with ExitStack() as undo:
+            mounts = []
+            if pipes:
+                undo.callback(pipes.close)
+                mounts.append(Mount(_PIPES, str(pipes.folder), type="bind", read_only=True))
+                runner = [f"--pipes={_PIPES}", *runner]
+            container = self._create([*_SUPERVISOR, *runner], mounts)
+            undo.callback(remove_container, container)
+            channel = PipeChannel(container, pipes) if pipes else AttachedChannel(container)
+            undo.pop_all()
+        return channel
 
     def memory_mb(self) -> int | None:
         try:
@@ -98,12 +120,12 @@ class DockerSandbox(Sandbox):
                 ours = connect().containers(all=True, filters={"label": f"{LABEL}={self.run_id}"})
                 for container in {each["Id"] for each in ours} - removing:
                     removing.add(container)
-                    threading.Thread(target=_remove, args=[container], daemon=True).start()
+                    threading.Thread(target=remove_container, args=[container], daemon=True).start()
                 empty_looks = 0 if ours else empty_looks + 1
                 time.sleep(0.05 if ours else 0.2 * (empty_looks < looks))
 
-    def _create(self, command: list[str]) -> str:
-        api, limits, engine = connect(), self.limits, describe_engine()
+    def _create(self, command: list[str], mounts: list[Mount]) -> str:
+        api, limits, engine, image = connect(), self.limits, describe_engine(), _ready_image()
         memory = f"{1024 * (limits.memory_mb + RUNTIME_MEMORY_MB) + disk_kb(limits)}k"
         # Podman refuses to limit the number of files. They count against the memory limit anyway.
         files = "" if engine.is_podman else "nr_inodes=4096,"
@@ -112,6 +134,7 @@ class DockerSandbox(Sandbox):
             network_mode="none",
             ipc_mode="none",
             read_only=True,
+            mounts=volumes.mounts(image) + mounts,
             tmpfs={"/tmp": f"size={disk_kb(limits)}k,{files}mode=1777,noexec,nosuid,nodev"},
             cap_drop=["ALL"],
             security_opt=["no-new-privileges"],
@@ -127,7 +150,7 @@ class DockerSandbox(Sandbox):
             log_config=LogConfig(type="none"),
         )
         created = api.create_container(
-            image_name(),
+            image,
             command,
             stdin_open=True,
             user="65534:65534",
@@ -138,70 +161,3 @@ class DockerSandbox(Sandbox):
             use_config_proxy=False,  # Or the host's proxy passwords would be handed in.
         )
         return str(created["Id"])
-
-
-def _remove(container: str) -> None:
-    with suppress(*ENGINE_ERRORS):
-        connect().remove_container(container, force=True)
-
-
-class _ContainerChannel(Channel):
-    def __init__(self, container: str) -> None:
-        self._container = container
-        # Attached before it starts, or its first frame can be lost.
-        streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
-        self._attached: Any = connect().attach_socket(container, params=streams)
-        self._socket = getattr(self._attached, "_sock", self._attached)
-        self._socket.settimeout(None)
-        self._raw = bytearray()
-        self._output = bytearray()
-        connect().start(container)
-
-    def read(self, size: int) -> bytes:
-        while len(self._output) < size and self._receive():
-            pass
-        data = bytes(self._output[:size])
-        del self._output[:size]
-        return data
-
-    def _receive(self) -> bool:
-        try:
-            data = self._socket.recv(1 << 16)
-        except Exception:  # A named pipe on Windows raises its own kind.
-            return False
-        raw = self._raw
-        raw += data
-        while len(raw) >= _STREAM_HEADER.size:
-            stream, size = _STREAM_HEADER.unpack_from(raw)
-            end = _STREAM_HEADER.size + size
-            if len(raw) < end:
-                break
-            if stream == _STANDARD_OUTPUT:
-                self._output += raw[_STREAM_HEADER.size : end]
-            else:
-                self.keep_errors(bytes(raw[_STREAM_HEADER.size : end]))
-            del raw[:end]
-        return bool(data)
-
-    def write(self, data: bytes) -> None:
-        try:  # noqa: SIM105  (this runs for every round trip)
-            self._socket.sendall(data)
-        except Exception:
-            pass
-
-    def interrupt(self) -> None:
-        self._hang_up()
-        _remove(self._container)
-
-    def close(self) -> None:
-        """The supervisor sees the hang-up and exits, and the engine removes the container."""
-        self._hang_up()
-        with suppress(Exception):
-            if response := getattr(self._attached, "_response", None):
-                response.close()
-            self._attached.close()
-            self._socket.close()
-
-    def _hang_up(self) -> None:
-        with suppress(Exception):
-            self._socket.shutdown(socket.SHUT_RDWR)

@@ -1,7 +1,9 @@
 """Reaching the Docker engine, and saying why when we cannot."""
 
 import os
+import platform
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -46,6 +48,9 @@ class Engine:
     """False with no CPU controller, as in most rootless set-ups. Asking for a limit then fails."""
     memory_mb: int
     """With Docker Desktop this is its virtual machine's, which is less than the host's."""
+    shares_kernel: bool = False
+    """With this process, as far as its version tells."""
+    serves_by_fuse: bool = False
 
     @classmethod
     def parse(cls, version: Mapping[str, Any], info: Mapping[str, Any]) -> "Engine":
@@ -54,12 +59,19 @@ class Engine:
             is_podman=any("Podman" in name for name in components),
             limits_cpu=bool(info.get("CpuCfsQuota") and info.get("CpuCfsPeriod")),
             memory_mb=info["MemTotal"] >> 20,
+            shares_kernel=info.get("KernelVersion") == platform.release(),
+            serves_by_fuse=info.get("Driver") == "fuse-overlayfs",
         )
 
 
 @cache
 def describe_engine() -> Engine:
     return Engine.parse(connect().version(), connect().info())
+
+
+def remove_container(container: str) -> None:
+    with suppress(*ENGINE_ERRORS):
+        connect().remove_container(container, force=True)
 
 
 def explain(error: Exception) -> str:

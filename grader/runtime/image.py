@@ -14,6 +14,7 @@ from grader import assets
 from grader.errors import GraderError
 from grader.files import locked, user_cache
 from grader.runtime.engine import ENGINE_ERRORS, connect, explain
+from grader.runtime.volumes import ensure_volumes
 from grader.seeds import digest
 
 PUBLIC_BASE = "debian:13-slim"
@@ -46,6 +47,7 @@ def ensure_image(notify: Notify, rebuild: bool = False) -> str:
             with locked(user_cache() / "image.lock", lambda: notify("Waiting for another build.")):
                 if rebuild or not exists(name):
                     _build_on_any_base(name, notify, rebuild)
+        ensure_volumes(name, rebuild)
     except ENGINE_ERRORS as error:
         raise GraderError(explain(error)) from error
     return name
