@@ -6,6 +6,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from grader import compiled
+
 if TYPE_CHECKING:
     from grader.api import check, grade, load_run
     from grader.errors import GraderError, InputError
@@ -35,6 +37,7 @@ _MODULES = {
     "games.plugin": ("Card", "Examples", "Rank", "Rules", "Seat", "State", "Suit"),
     "results": ("Run", "Team"),
 }
+compiled.use()
 
 
 def __getattr__(name: str) -> object:

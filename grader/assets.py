@@ -16,11 +16,13 @@ COURSE = PACKAGE / "_assets" / "course" / "rubric.yaml"
 DEFAULT_GAME = "uno"
 """For a command that is given no rubric."""
 DEFAULT_RUBRIC = str(COURSE) if COURSE.is_file() else DEFAULT_GAME
+_BUILT_HERE = {"__pycache__", "_compiled"}
 
 
 def files_in(folder: Path) -> list[Path]:
     """The shipped files under `folder`, in a fixed order."""
-    return sorted(p for p in folder.rglob("*") if p.is_file() and "__pycache__" not in p.parts)
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(path for path in files if _BUILT_HERE.isdisjoint(path.parts[len(folder.parts) :]))
 
 
 def texts_in(folder: Path) -> dict[str, str]:

@@ -40,9 +40,10 @@ Tidy = Columns
 def _answer_to_both(cls: type, **former_names: str) -> None:
     """Let a subclass define, and a caller use, either name of a member that was renamed."""
     for pair in former_names.items():
+        nearest = next(vars(base) for base in cls.__mro__ if vars(base).keys() & set(pair))
         for defined, other in (pair, pair[::-1]):
-            if defined in vars(cls) and other not in vars(cls):
-                setattr(cls, other, vars(cls)[defined])
+            if defined in nearest and other not in nearest:
+                setattr(cls, other, nearest[defined])
 
 
 class IllegalMove(Exception):
@@ -56,6 +57,7 @@ class IllegalMove(Exception):
 class Table(ABC):
     """One game in progress. It runs no loop: the caller asks whose turn it is and answers."""
 
+    __slots__ = ()
     turn: int
     """The seat that must answer, or OVER."""
     winners: Sequence[int] = ()

@@ -20,7 +20,8 @@ from grader.runtime.store import Store
 from grader.runtime.workers import Workers
 from grader.seeds import digest
 from grader.submission import Program
-from grader.tournaments.matches import BOT, Match, play_matches
+from grader.tournaments.matches import BOT, Match
+from grader.tournaments.playing import play_matches
 
 TRIAL_GAMES = 40
 STAFF = "staff:"

@@ -22,7 +22,8 @@ from grader.runtime.pool import Pool
 from grader.stats import wilson
 from grader.text import count, listed
 from grader.tournaments import racing
-from grader.tournaments.matches import BOT, Match, MatchResult, Tally, play_matches
+from grader.tournaments.matches import BOT, Match, MatchResult, Tally
+from grader.tournaments.playing import play_matches
 from grader.tournaments.racing import Estimate, Estimates
 
 TEAM = "team"

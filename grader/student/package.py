@@ -20,9 +20,7 @@ DISTRIBUTION = "cardgrader"
 _LEFT_OUT = (
     "*/samples/*",
     "_assets/*",
-    # Built for this machine alone. The same modules are there as source.
-    "*.so",
-    "*.pyd",
+    "*.pxd",
     *(f"{package}/*" for package in ("authoring", "ladder", "marking")),
     *(
         f"cli/{module}.py"

@@ -19,7 +19,8 @@ from grader.runtime.store import Store
 from grader.runtime.workers import Arguments, Workers
 from grader.seeds import digest
 from grader.tournaments.jobs import Dispatcher, Job, teams_of
-from grader.tournaments.matches import BOT, Match, MatchResult, play_matches
+from grader.tournaments.matches import BOT, Match, MatchResult
+from grader.tournaments.playing import play_matches
 from grader.tournaments.time_budget import TimeBudget
 
 _CRASHING_GAME_SECONDS = 0.5

@@ -7,7 +7,8 @@ from grader.runtime.player import Entrant
 from grader.runtime.pool import Pool
 from grader.runtime.sandbox_kinds import make_sandbox
 from grader.submission import Program
-from grader.tournaments.matches import Match, play_matches
+from grader.tournaments.matches import Match
+from grader.tournaments.playing import play_matches
 
 
 def program(name, source):

@@ -10,7 +10,8 @@ from grader.games import load_game
 from grader.games.base import OVER
 from grader.games.uno.house_rules import RULE_SETS
 from grader.games.uno.table import UnoTable
-from grader.tournaments.matches import Match, play_matches
+from grader.tournaments.matches import Match
+from grader.tournaments.playing import play_matches
 from tests.games.uno.support import ADAPTER, Seat
 from tests.runtime.harness import arena, entrant
 from tests.support import PLAYERS, java_player, python_player

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from grader.runtime.pool import POOL_SIZE
 from grader.stats import wilson
 from grader.tournaments import schedules
-from grader.tournaments.matches import seatings
+from grader.tournaments.playing import seatings
 
 TABLES = range(3, 6)
 

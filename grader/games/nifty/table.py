@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from grader.games.nifty.interface import CALL_COLOR, PLAY
 from grader.games.uno import events
-from grader.games.uno.cards import COLORS, RANK, SKIP, WILD, names
+from grader.games.uno.cards import COLORS, HAND_SIZE, RANK, SKIP, WILD, names
 from grader.games.uno.dealers import Dealer
 from grader.games.uno.rules import UnoRules
-from grader.games.uno.table import HAND_SIZE, UnoTable
+from grader.games.uno.table import UnoTable
 from grader.results import Example, Record
 
 # Events beyond Uno's. The adapter in `java/` numbers them the same way.

@@ -2,7 +2,7 @@
 
 The answers depend only on which places of the hand fit, so they are remembered by that pattern:
 
-    legal_answers(rules)[hand.translate(patterns(rules)[color][top])]
+    legal_answers(must_play)[hand.translate(patterns(draw_four)[color][top])]
 """
 
 from functools import cache
@@ -16,7 +16,6 @@ from grader.games.uno.cards import (
     RANK,
     fit_table,
 )
-from grader.games.uno.rules import UnoRules
 
 DRAW = -1
 """The answer that draws a card."""
@@ -41,13 +40,9 @@ def _pattern_table(top_rank: int, color: int, draw_four: str) -> bytes:
 
 
 @cache
-def _patterns(draw_four: str) -> list[list[bytes]]:
+def patterns(draw_four: str) -> list[list[bytes]]:
     colors = range(NO_COLOR + 1)
     return [[_pattern_table(RANK[top], color, draw_four) for top in DECK] for color in colors]
-
-
-def patterns(rules: UnoRules) -> list[list[bytes]]:
-    return _patterns(rules.wild_draw_four)
 
 
 class LegalAnswers(dict[bytes, tuple[int, ...]]):
@@ -67,8 +62,4 @@ class LegalAnswers(dict[bytes, tuple[int, ...]]):
         return tuple(answers)
 
 
-_shared = cache(LegalAnswers)
-
-
-def legal_answers(rules: UnoRules) -> LegalAnswers:
-    return _shared(rules.must_play)
+legal_answers = cache(LegalAnswers)

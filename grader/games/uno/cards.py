@@ -9,6 +9,7 @@ SKIP, REVERSE, DRAW_TWO, WILD, WILD_DRAW_FOUR = range(10, 15)
 RANKS = (*"0123456789", "Skip", "Reverse", "Draw Two", "Wild", "Wild Draw Four")
 PENALTY = {DRAW_TWO: 2, WILD_DRAW_FOUR: 4}
 
+HAND_SIZE = 7
 DECK = range(108)
 COLOR = bytes(card // 25 for card in DECK)
 RANK = bytes([(place + 1) // 2 for place in range(25)] * 4 + [WILD] * 4 + [WILD_DRAW_FOUR] * 4)

@@ -1,31 +1,26 @@
 """Where a table's shuffles come from: chance, a record, or the fuzzer."""
 
-import struct
 from collections.abc import Sequence
 from random import Random
 from typing import Any
 
 from grader.games.uno.cards import DECK, from_names
+from grader.games.uno.ordering import sorted_by_keys
 
-_KEYS = struct.Struct(f"<{len(DECK)}I")
+_KEY_BYTES = 4 * len(DECK)
 
 
 class Dealer:
     """Shuffles fairly."""
 
-    stacks = False
-    """Whether to call `before_draw` and `before_answer`, each with the `UnoTable`."""
-
     def __init__(self, rng: Random) -> None:
         self.rng = rng
+        self.stacks = False
+        """Whether to call `before_draw` and `before_answer`, each with the `UnoState`."""
 
     def shuffle(self, cards: Sequence[int]) -> list[int]:
         """The cards in their new order, top first."""
-        # Sorting by random keys takes a quarter of the time of Random.shuffle.
-        keys = self.rng.randbytes(_KEYS.size)
-        if len(cards) < 2:
-            return list(cards)
-        return sorted(cards, key=list(_KEYS.unpack(keys)).__getitem__)
+        return sorted_by_keys(cards, self.rng.randbytes(_KEY_BYTES))
 
     def before_draw(self, table: Any, seat: int) -> None:
         """A chance to reorder the cards that nobody has seen, as if shuffled that way."""
@@ -39,6 +34,7 @@ class RecordedDealer(Dealer):
     """Repeats the shuffles of a recorded game."""
 
     def __init__(self, shuffles: Sequence[Sequence[str]]) -> None:
+        super().__init__(Random(0))
         self._shuffles = iter(shuffles)
 
     def shuffle(self, cards: Sequence[int]) -> list[int]:

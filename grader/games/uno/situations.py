@@ -1,7 +1,5 @@
 """The kinds of decision that share the legality marks. The first that fits a position counts."""
 
-from typing import Protocol
-
 from grader.games.base import NOTIFICATIONS
 from grader.games.uno.cards import (
     AS_WILD,
@@ -14,6 +12,7 @@ from grader.games.uno.cards import (
     WILD,
 )
 from grader.games.uno.rules import UnoRules
+from grader.games.uno.state import UnoState
 
 CARD_CHOICES = {
     "after_draw": "Asked again after a draw",
@@ -46,43 +45,22 @@ _ONLY = {
     AS_WILD: "only_wild",
     AS_WILD_DRAW_FOUR: "only_draw_four",
 }
+_FIRST_WILD = RANK.index(WILD)
 _FOUR_AND_COLOR = {AS_WILD_DRAW_FOUR, BY_COLOR}
 
 
-class UnoPosition(Protocol):
-    """What `classify` reads of a table."""
-
-    rules: UnoRules
-    turn: int
-    hands: list[bytes]
-    top: int
-    color: int
-    moves: list[int]
-    discards: list[int]
-    picking: bool
-    swapping: bool
-    penalty: int
-    has_drawn: bool
-    cards_drawn: int
-
-    @property
-    def fits(self) -> bytes: ...
-
-
-def classify(table: UnoPosition) -> str:
+def classify(table: UnoState) -> str:
     hand = table.hands[table.turn]
     if table.picking:
         if len(table.moves) <= 1 and not table.discards:
             return "pick_on_opening"
-        if all(RANK[card] >= WILD for card in hand):
+        if min(hand, default=_FIRST_WILD) >= _FIRST_WILD:
             return "pick_with_only_wilds"
         return "pick_after_wild" if RANK[table.top] == WILD else "pick_after_draw_four"
     if table.swapping:
         return "swap"
     if table.penalty:
-        return (
-            "can_stack" if any(RANK[card] == RANK[table.top] for card in hand) else "cannot_stack"
-        )
+        return "can_stack" if RANK[table.top] in [RANK[card] for card in hand] else "cannot_stack"
     if table.has_drawn:
         return "after_long_draw" if table.cards_drawn > 1 else "after_draw"
     if RANK[table.top] >= WILD:

@@ -8,6 +8,7 @@ from grader.games.uno.cards import (
     COLOR,
     COLORS,
     DRAW_TWO,
+    HAND_SIZE,
     NO_COLOR,
     PENALTY,
     RANK,
@@ -15,7 +16,6 @@ from grader.games.uno.cards import (
     SKIP,
     WILD,
 )
-from grader.games.uno.table import HAND_SIZE
 from grader.games.uno.view import UnoView
 
 _COLORS = range(len(COLORS))

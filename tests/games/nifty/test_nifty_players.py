@@ -16,7 +16,8 @@ from grader.rubric import load_rubric
 from grader.runtime.batching import Block, play_blocks
 from grader.runtime.player import Entrant, Lane, Player
 from grader.runtime.sandbox_kinds import make_sandbox
-from grader.tournaments.matches import Match, play_matches
+from grader.tournaments.matches import Match
+from grader.tournaments.playing import play_matches
 from tests.support import grader
 
 pytestmark = pytest.mark.java

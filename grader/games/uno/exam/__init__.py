@@ -12,6 +12,7 @@ from grader.games.uno.cards import (
     AS_WILD_DRAW_FOUR,
     BY_COLOR,
     FITS,
+    HAND_SIZE,
     RANK,
     SKIP,
     WILD,
@@ -31,7 +32,6 @@ from grader.games.uno.exam.director import (
 from grader.games.uno.exam.scenes import COPIES, FACES, TOPS, Seating, Top, UnoScenes
 from grader.games.uno.interface import PLAYER
 from grader.games.uno.rules import UnoRules
-from grader.games.uno.table import HAND_SIZE
 from grader.results import Part
 
 ORDINARY = "ordinary_games"

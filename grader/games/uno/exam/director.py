@@ -4,12 +4,10 @@ The director is the dealer and every opponent at once. It only ever chooses amon
 has seen and among legal moves, so each game is one that an honest deck could have produced.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from random import Random
-from typing import cast
 
 from grader.games.base import Table
 from grader.games.uno.answers import DRAW
@@ -18,6 +16,7 @@ from grader.games.uno.cards import (
     DECK,
     DRAW_TWO,
     FITS,
+    HAND_SIZE,
     NAME,
     RANK,
     REVERSE,
@@ -27,7 +26,7 @@ from grader.games.uno.cards import (
     fit_table,
 )
 from grader.games.uno.dealers import Dealer
-from grader.games.uno.table import HAND_SIZE, UnoTable
+from grader.games.uno.state import UnoState
 
 Cards = frozenset[int]
 
@@ -79,6 +78,13 @@ def _faces(top_rank: int, color: int) -> list[tuple[int, Cards]]:
     return [(card, of_rank(RANK[card]) & of_color(COLOR[card])) for card in named.values()]
 
 
+@cache
+def _stuck(top_rank: int, color: int, held: int) -> tuple[Cards, ...]:
+    """Cards that do not fit. Best is more of a color that is held, as it is easy to keep away."""
+    harmless = unplayable(top_rank, color) - PENALTIES
+    return harmless & of_color(held), harmless, unplayable(top_rank, color)
+
+
 @dataclass
 class Script:
     """What the director is after in one game."""
@@ -106,24 +112,31 @@ class Script:
     """The first color that an opponent calls."""
 
 
+_FAIR = Script()
+
+
 class Director(Dealer):
     def __init__(self, rng: Random, seats: int, seat: int, script: Script) -> None:
         super().__init__(rng)
         self.seats = seats
         self.seat = seat
         self._script = script
-        self._stock = super().shuffle(DECK)
+        self._stock = Dealer.shuffle(self, DECK)
         self._hands: list[list[int]] = [[] for _ in range(seats)]
         self._opening: list[int] = []
         self._dealt = False
-        self.stacks = script != Script()
-        self._holds_back = script.opponent_floor or script.player_floor or script.grow_player_to
+        self.stacks = script != _FAIR
+        self._holds_back = script.opponent_floor + script.player_floor + script.grow_player_to > 0
 
     def take(self, wanted: Cards, count: int = 1) -> list[int]:
         """Set aside up to `count` of the wanted cards."""
-        taken = list(islice(filter(wanted.__contains__, self._stock), count))
-        for card in taken:
-            self._stock.remove(card)
+        taken: list[int] = []
+        place, stock = 0, self._stock
+        while len(taken) < count and place < len(stock):
+            if stock[place] in wanted:
+                taken.append(stock.pop(place))
+            else:
+                place += 1
         return taken
 
     def give(self, seat: int, cards: Sequence[int]) -> None:
@@ -137,25 +150,23 @@ class Director(Dealer):
 
     def shuffle(self, cards: Sequence[int]) -> list[int]:
         if self._dealt:
-            return super().shuffle(cards)
+            return Dealer.shuffle(self, cards)
         self._dealt = True
         order, stock = [], self._stock
         for hand in self._hands:
-            order += super().shuffle(hand)
+            order += Dealer.shuffle(self, hand)
             for _ in range(HAND_SIZE - len(hand)):
                 order.append(stock.pop())
         return order + self._opening + stock
 
-    def before_draw(self, table: UnoTable, seat: int) -> None:
-        pile, start = table.pile, table.drawn
-        for wanted in self._wishes(table, seat):
-            for card in filter(wanted.__contains__, pile[start:]):
-                pile[pile.index(card, start)], pile[start] = pile[start], card
-                return
+    def before_draw(self, table: UnoState, seat: int) -> None:
+        self._stack(table, seat)
 
-    def __call__(self, any_table: Table) -> int:
+    def __call__(self, table: Table) -> int:
         """An opponent's move."""
-        table = cast(UnoTable, any_table)
+        return self._choose(table)  # type: ignore[arg-type]
+
+    def _choose(self, table: UnoState) -> int:
         if table.picking:
             return self._call_color(table)
         if table.swapping:
@@ -163,16 +174,14 @@ class Director(Dealer):
         legal = table.legal()
         if len(legal) < 2:
             return legal[0] if legal else DRAW
-        hand = table.hands[table.turn]
+        hand, liked = table.hands[table.turn], self._script.opponents_like
         if self._holds_back:
             legal = [place for place in legal if self._blocks(table, hand[place])] or legal
-        if self._script.opponents_like is not ANY:
-            legal = [
-                place for place in legal if hand[place] in self._script.opponents_like
-            ] or legal
+        if liked is not ANY:
+            legal = [place for place in legal if hand[place] in liked] or legal
         return legal[int(self.rng.random() * len(legal))]
 
-    def _call_color(self, table: UnoTable) -> int:
+    def _call_color(self, table: UnoState) -> int:
         color, self._script.first_color = self._script.first_color, None
         if color is not None:
             return color
@@ -181,7 +190,7 @@ class Director(Dealer):
         missing = [color for color in range(4) if color not in hand.translate(_COLOR_OF)]
         return self.rng.choice(missing or range(4))
 
-    def _held_back(self, table: UnoTable, seat: int) -> bool:
+    def _held_back(self, table: UnoState, seat: int) -> bool:
         """Whether a seat is being kept from playing."""
         script, held = self._script, len(table.hands[seat])
         if seat != self.seat:
@@ -192,31 +201,40 @@ class Director(Dealer):
             script.grow_player_to = 0
         return held < script.grow_player_to or held <= script.player_floor
 
-    def _could_get_away(self, table: UnoTable) -> bool:
+    def _could_get_away(self, table: UnoState) -> bool:
         """Whether the next seat is held back, and yet has a card to play."""
         seat = self._after(table, 0)
         return self._held_back(table, seat) and any(table.hands[seat].translate(table.fits))
 
-    def _after(self, table: UnoTable, rank: int) -> int:
+    def _after(self, table: UnoState, rank: int) -> int:
         """Who moves next if a card of this rank is played now."""
         steps = 2 if table.seats == 2 and rank == REVERSE else STEPS.get(rank, 1)
         return (table.turn + steps * table.direction) % table.seats
 
-    def _blocks(self, table: UnoTable, card: int) -> bool:
+    def _blocks(self, table: UnoState, card: int) -> bool:
         """Whether playing `card` leaves the next seat stuck, if it should be."""
         seat = self._after(table, RANK[card])
         if RANK[card] >= WILD or not self._held_back(table, seat):
             return True
         return playable(RANK[card], COLOR[card]).isdisjoint(table.hands[seat])
 
-    def _blockers(self, table: UnoTable) -> Cards:
+    def _blockers(self, table: UnoState) -> Cards:
         """The playable cards that `_blocks`."""
         found = _faces(RANK[table.top], table.color)
-        return WILDS.union(*(copies for card, copies in found if self._blocks(table, card)))
+        return WILDS.union(*[copies for card, copies in found if self._blocks(table, card)])
 
-    def _wishes(self, table: UnoTable, seat: int) -> Iterator[Cards]:
-        """What the next card should be, best first."""
-        script, position, random = self._script, (RANK[table.top], table.color), self.rng.random
+    def _bring_up(self, table: UnoState, wanted: Cards) -> bool:
+        """Make one of these the next card, if the pile has any."""
+        pile = table.pile
+        for place in range(table.drawn, len(pile)):
+            if pile[place] in wanted:
+                pile[place], pile[table.drawn] = pile[table.drawn], pile[place]
+                return True
+        return False
+
+    def _stack(self, table: UnoState, seat: int) -> bool:
+        """Grant the first wish for the next card that can be granted."""
+        script, rank, color, random = self._script, RANK[table.top], table.color, self.rng.random
         is_player, held_back = seat == self.seat, self._held_back(table, seat)
         liked = script.player_draws if is_player else script.opponents_like
         if random() >= script.bias:
@@ -226,24 +244,24 @@ class Director(Dealer):
         if may_surprise and random() < script.surprises:
             if script.standstill:
                 script.grow_player_to = len(table.hands[seat]) + 3
-            yield fitting(*position, self.rng.choice(FITS))
+            if self._bring_up(table, fitting(rank, color, self.rng.choice(FITS))):
+                return True
         if self._holds_back and seat == table.turn and self._could_get_away(table):
             # Drawing a card and playing it at once never brings a seat nearer to going out.
             blockers = self._blockers(table)
-            yield blockers - WILDS
-            yield blockers
-        if held_back and table.rules.draw_until_playable and random() < _DRAWING_ENDS:
-            yield playable(*position)
+            if self._bring_up(table, blockers - WILDS) or self._bring_up(table, blockers):
+                return True
+        wishes: tuple[Cards, ...] = ()
         if held_back:
-            # Best is more of a color that it has already, which is easy to keep off the table.
-            stuck = unplayable(*position) - PENALTIES
-            yield stuck & of_color(COLOR[table.hands[seat][0]])
-            yield stuck
-            yield unplayable(*position)
+            wishes = _stuck(rank, color, COLOR[table.hands[seat][0]])
+            if table.rules.draw_until_playable and random() < _DRAWING_ENDS:
+                wishes = (playable(rank, color), *wishes)
         elif script.player_races if is_player else script.opponents_race:
-            fits = playable(*position)
+            fits = playable(rank, color)
             if not is_player and script.player_floor:
                 fits = self._blockers(table)
-            yield fits & liked
-            yield fits
-        yield liked
+            wishes = (fits,) if liked is ANY else (fits & liked, fits)
+        for wanted in wishes:
+            if self._bring_up(table, wanted):
+                return True
+        return self._bring_up(table, liked)

@@ -15,9 +15,18 @@ from random import Random
 from typing import NamedTuple
 
 from grader.games.uno.answers import DRAW
-from grader.games.uno.cards import COLOR, DECK, PENALTY, RANK, REVERSE, SKIP, WILD, WILD_DRAW_FOUR
+from grader.games.uno.cards import (
+    COLOR,
+    DECK,
+    HAND_SIZE,
+    PENALTY,
+    RANK,
+    REVERSE,
+    SKIP,
+    WILD,
+    WILD_DRAW_FOUR,
+)
 from grader.games.uno.rules import UnoRules
-from grader.games.uno.table import HAND_SIZE
 
 NUMBER = 0
 """Stands for the rank of any card that only passes the turn on: a number, or a Wild."""

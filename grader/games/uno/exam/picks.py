@@ -10,12 +10,12 @@ from random import Random
 
 from grader.games.base import OVER, Examiner, Outcome, Scene, Trial, tally
 from grader.games.uno.answers import DRAW
-from grader.games.uno.cards import COLOR, RANK, WILD, WILD_DRAW_FOUR
+from grader.games.uno.cards import COLOR, HAND_SIZE, RANK, WILD, WILD_DRAW_FOUR
 from grader.games.uno.exam.director import NUMBERS, WILDS, Director, Script, of_rank, unplayable
 from grader.games.uno.exam.scenes import Seating
 from grader.games.uno.interface import PLAYER
 from grader.games.uno.situations import CARD_CHOICES
-from grader.games.uno.table import HAND_SIZE, UnoTable
+from grader.games.uno.table import UnoTable
 from grader.results import Part
 
 _GAMES = 12

@@ -7,9 +7,17 @@ for the last rounds, in which the player draws the cards that it will be asked a
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from grader.games.uno.cards import DRAW_TWO, RANK, REVERSE, SKIP, WILD, WILD_DRAW_FOUR, from_names
+from grader.games.uno.cards import (
+    DRAW_TWO,
+    HAND_SIZE,
+    RANK,
+    REVERSE,
+    SKIP,
+    WILD,
+    WILD_DRAW_FOUR,
+    from_names,
+)
 from grader.games.uno.exam.drafting import CALLED, NUMBER, OF_COLOR, OF_RANK, Draft, TurnRules
-from grader.games.uno.table import HAND_SIZE
 
 _RED, _YELLOW, _GREEN, _BLUE = OF_COLOR
 _RED_NUMBERS = _RED & sum(OF_RANK[:SKIP])

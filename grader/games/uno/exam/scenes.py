@@ -8,6 +8,7 @@ from grader.games.uno.cards import (
     COLOR,
     DECK,
     DRAW_TWO,
+    HAND_SIZE,
     NAME,
     RANK,
     REVERSE,
@@ -30,7 +31,7 @@ from grader.games.uno.exam.director import (
     of_rank,
     unplayable,
 )
-from grader.games.uno.table import HAND_SIZE, UnoTable
+from grader.games.uno.table import UnoTable
 
 Top = tuple[int, int]
 """A top card and the color to match."""
