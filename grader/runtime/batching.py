@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from heapq import heappop, heappush
 from typing import Generic, TypeVar
 
 from grader.errors import GraderError
@@ -22,6 +23,7 @@ from grader.runtime.protocol import EVENTS, Report, entry_header
 
 SLOW_PLAYERS_AT_ONCE = 2
 """More would leave each too little of a core to answer before the host's deadline."""
+_BLOCKS_A_PLAYER = 10
 T = TypeVar("T")
 Steps = Generator[tuple[Lane, bytes], int, T]
 """Yields events for a lane, and is sent the answer or thrown a PlayerFault."""
@@ -53,7 +55,7 @@ class Block(Generic[T]):
 @dataclass(eq=False, slots=True)
 class _RunningBlock(Generic[T]):
     index: int
-    players: Sequence[Player]
+    players: tuple[Player, ...]
     steps: Steps[T]
     crashes: list[Player] = field(default_factory=list)
     abandoned: bool = False
@@ -91,7 +93,10 @@ class _Batch(Generic[T]):
         self._threads = threads
         self._blocks = blocks
         self._crash_limit = crash_limit
-        self._unstarted = list(range(len(blocks)))
+        self._unstarted: dict[tuple[Player, ...], list[int]] = {}
+        """The blocks' indices, in a heap for each set of players."""
+        for index, block in enumerate(blocks):
+            self._unstarted.setdefault(tuple(block.players), []).append(index)
         self._running: set[_RunningBlock[T]] = set()
         self._finished: dict[int, T] = {}
         self._in_use: Counter[Player] = Counter()
@@ -136,22 +141,26 @@ class _Batch(Generic[T]):
             self._collect(player, *self._thinking.pop(player))
 
     def _start_blocks(self) -> None:
+        """More players are brought in only while the round trips are too short to pay.
+
+        A few players with few games in flight stay in the processor's cache, which saves a third.
+        """
         self._has_room = False
-        out = {p for p in self._queued if p.failure or self._crashes[p] >= self._crash_limit}
-        full = {p for p in self._queued if self._in_use[p] >= p.handling.most_lanes}
-        unstarted, self._unstarted = self._unstarted, []
-        for index in unstarted:
-            block = self._blocks[index]
-            if not out.isdisjoint(block.players):
+        in_use = self._in_use
+        for players, indices in list(self._unstarted.items()):
+            is_enough = len(self._running) >= _BLOCKS_A_PLAYER * len(in_use) > 0
+            if any(p.failure or self._crashes[p] >= self._crash_limit for p in players):
+                indices.clear()
+            elif is_enough and not all(map(in_use.get, players)):
                 continue
-            if not full.isdisjoint(block.players):
-                self._unstarted.append(index)
-                continue
-            run = _RunningBlock(index, block.players, block.play())
-            self._running.add(run)
-            self._in_use.update(run.players)
-            full.update(p for p in run.players if self._in_use[p] >= p.handling.most_lanes)
-            self._resume(run, None)
+            while indices and all(in_use[p] < p.handling.most_lanes for p in players):
+                index = heappop(indices)
+                run = _RunningBlock(index, players, self._blocks[index].play())
+                self._running.add(run)
+                in_use.update(players)
+                self._resume(run, None)
+            if not indices:
+                del self._unstarted[players]
 
     def _send(self, player: Player) -> list[_Request[T]] | None:
         requests, self._queued[player] = self._queued[player], []
@@ -233,16 +242,19 @@ class _Batch(Generic[T]):
             run.abandoned = True
             run.steps.close()
             self._release(run)
-            self._unstarted.append(run.index)
+            heappush(self._unstarted.setdefault(run.players, []), run.index)
             # Fresh sandboxes for both, or two crashing teams would excuse each other for ever.
             for other in run.players:
                 if other.handling.most_lanes == 1:
                     other.stop()
-        self._unstarted.sort()
+        self._unstarted = dict(sorted(self._unstarted.items(), key=lambda item: item[1][0]))
         for requests in self._queued.values():
             requests[:] = [request for request in requests if not request[0].abandoned]
 
     def _release(self, run: _RunningBlock[T]) -> None:
         self._running.remove(run)
-        self._in_use.subtract(run.players)
+        for player in run.players:
+            self._in_use[player] -= 1
+            if not self._in_use[player]:
+                del self._in_use[player]
         self._has_room = True

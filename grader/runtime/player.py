@@ -15,7 +15,7 @@ from grader.runtime.protocol import Loaded, Report, Usage
 from grader.runtime.sandbox import Sandbox, SandboxLost
 from grader.submission import Program
 
-MOST_LANES = 500
+MOST_LANES = 64
 FEW_LANES = 16
 ATTEMPTS = 4
 """At anything that fails through no fault of the student's."""

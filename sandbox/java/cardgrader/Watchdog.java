@@ -25,6 +25,7 @@ final class Watchdog extends Thread {
     private volatile boolean waiting;
     private volatile int steps;
     private final Runner runner;
+    private final ThreadMXBean clocks = ManagementFactory.getThreadMXBean();
     private final double callSeconds;
     private final Thread main = Thread.currentThread();
     // The JVM's own compiler and collector threads are in another group, and cost nothing.
@@ -112,7 +113,6 @@ final class Watchdog extends Thread {
 
     @SuppressWarnings("deprecation") // threadId() needs Java 19.
     private Map<Thread, Long> threadTimes() {
-        ThreadMXBean clocks = ManagementFactory.getThreadMXBean();
         Thread[] threads = new Thread[players.activeCount() + 4];
         Map<Thread, Long> times = new IdentityHashMap<>();
         for (int i = players.enumerate(threads) - 1; i >= 0; i--) {
