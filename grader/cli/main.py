@@ -1,5 +1,6 @@
 """The `grader` command: its subcommands, and how failures become exit statuses."""
 
+import atexit
 import gc
 import io
 import os
@@ -75,6 +76,7 @@ def _build_app(arguments: list[str]) -> typer.Typer:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Or Python would spend a fifth of a second on a last collection.
     gc.set_threshold(100_000)  # At the default, collecting takes a tenth of a short command.
     # A name that the terminal's encoding lacks must not end the command.
     for stream in (sys.stdout, sys.stderr):

@@ -76,7 +76,7 @@ def play_blocks(blocks: Sequence[Block[T]], crash_limit: int) -> dict[int, T]:
     threads = ThreadPoolExecutor(SLOW_PLAYERS_AT_ONCE)
     try:
         return _Batch(blocks, crash_limit, threads).play()
-    except GraderError:
+    except Exception:
         # Such as a game's bug. Answers still on their way would be taken for the next job's.
         for player in {player for block in blocks for player in block.players}:
             player.stop()

@@ -51,6 +51,10 @@ class ClusterWorkers(Workers):
             self._client.close()
         super().__exit__()
 
+    @property
+    def share_sandboxes(self) -> bool:
+        return False
+
     def on_each_machine(self, function: Callable[[], None]) -> None:
         """Through a job on each worker, since a slow call must not hold up Dask's own loop."""
         futures = [

@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.runtime import protocol
 from grader.runtime.probe_game import probe_api
 from grader.runtime.protocol import Loaded, Malformed, Report, Usage
-from grader.runtime.sandbox import Sandbox, SandboxLost
+from grader.runtime.sandbox import Channel, Detached, Sandbox, SandboxLost
 from grader.submission import Program
 
 _TICK = 0.25
@@ -36,6 +36,9 @@ _CONTROL = Program(
 )
 
 
+Position = tuple[str, Usage, int]
+
+
 class Crash(Exception):
     """The runner ended, hung or broke the protocol, seemingly through the player's doing."""
 
@@ -47,7 +50,13 @@ class Crash(Exception):
 class Connection:
     """Any method may raise Crash or SandboxLost, after which only `close` is of use."""
 
-    def __init__(self, sandbox: Sandbox, program: Program, api: Mapping[str, str | bytes]) -> None:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        program: Program,
+        api: Mapping[str, str | bytes],
+        channel: Channel | None = None,
+    ) -> None:
         self.runtime = ""
         """The version of Java or Python."""
         self.usage = Usage()
@@ -64,7 +73,7 @@ class Connection:
         self._waiting = self._expired = self._machine_is_slow = False
         self._steps = 0
         self._closed = threading.Event()
-        self._channel = sandbox.start(program.language)
+        self._channel = channel or sandbox.start(program.language)
         threading.Thread(target=self._keep_deadline, daemon=True).start()
 
     def load(self, classes: Mapping[str, str] | None = None, many_lanes: bool = False) -> Loaded:
@@ -128,6 +137,18 @@ class Connection:
         self.send(lane + protocol.entry_header(protocol.EVENTS, 0, 0), opens_lane=True)
         answers, reports = self.receive(1)
         return answers[0], reports[0] if reports else None
+
+    def detach(self) -> tuple[Detached, Position] | None:
+        """Between steps: let go of the runner, for another process to `resume` with."""
+        if not (detached := self._channel.detach()):
+            return None
+        self._closed.set()
+        return detached, (self.runtime, self.usage, self._steps)
+
+    def resume(self, position: Position) -> None:
+        """In place of `load`."""
+        self.runtime, self.usage, self._steps = position
+        self._patience = self._full_patience
 
     def close(self) -> None:
         self._closed.set()

@@ -4,33 +4,34 @@ import os
 import select
 import socket
 import struct
-import tempfile
-from contextlib import ExitStack, suppress
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from io import FileIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from grader.runtime.engine import connect, remove_container
-from grader.runtime.sandbox import Channel
+from grader.runtime.engine import remove_container
+from grader.runtime.sandbox import Channel, Detached
 
 _STREAM_HEADER = struct.Struct(">BxxxI")
 _STANDARD_OUTPUT = 1
 _CHUNK = 1 << 16
 _POLL_MS = 250
+_PIPES = "in", "out"
 
 
 class AttachedChannel(Channel):
-    """Starts a container, and has the engine relay its standard streams. Any engine can."""
+    """The engine relays a container's standard streams. Any engine can."""
 
-    def __init__(self, container: str) -> None:
+    def __init__(self, container: str, attached: Any) -> None:
         self._container = container
-        # Attached before it starts, or its first frame can be lost.
-        streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
-        self._attached: Any = connect().attach_socket(container, params=streams)
-        self._socket = getattr(self._attached, "_sock", self._attached)
+        self._attached = attached
+        self._socket = getattr(attached, "_sock", attached)
         self._socket.settimeout(None)
         self._raw = bytearray()
         self._output = bytearray()
-        connect().start(container)
 
     def read(self, size: int) -> bytes:
         while len(self._output) < size and self._receive(self._output):
@@ -70,6 +71,9 @@ class AttachedChannel(Channel):
     def close(self) -> None:
         """The supervisor sees the hang-up and exits, and the engine removes the container."""
         self._hang_up()
+        self._release()
+
+    def _release(self) -> None:
         with suppress(Exception):
             if response := getattr(self._attached, "_response", None):
                 response.close()
@@ -81,30 +85,14 @@ class AttachedChannel(Channel):
             self._socket.shutdown(socket.SHUT_RDWR)
 
 
-class NamedPipes:
-    """Two, in a folder that one container mounts. No other user of the host can reach them."""
-
-    def __init__(self) -> None:
-        with ExitStack() as stack:
-            self._private = tempfile.TemporaryDirectory(prefix="cardgrader-")
-            stack.callback(self.unlink)
-            self.folder = Path(self._private.name, "pipes")
-            self.folder.mkdir()
-            self.folder.chmod(0o755)
-            self.inward, self.outward = (stack.enter_context(self._make(n)) for n in ("in", "out"))
-            self._stack = stack.pop_all()
-
-    def _make(self, name: str) -> Any:
-        os.mkfifo(path := self.folder / name)
-        path.chmod(0o666)
-        # With both ends open here, neither opening nor the other side's exit is ever felt.
-        return os.fdopen(os.open(path, os.O_RDWR | os.O_NONBLOCK), "r+b", buffering=0)
-
-    def unlink(self) -> None:
-        self._private.cleanup()
-
-    def close(self) -> None:
-        self._stack.close()
+def make_pipes(private: Path) -> Path:
+    """A folder of two, for one container to mount. Only we may be able to enter `private`."""
+    (folder := private / "pipes").mkdir()
+    folder.chmod(0o755)
+    for name in _PIPES:
+        os.mkfifo(folder / name)
+        (folder / name).chmod(0o666)
+    return folder
 
 
 class PipeChannel(AttachedChannel):
@@ -114,33 +102,53 @@ class PipeChannel(AttachedChannel):
     whether it could open the pipes. If not, as under SELinux, this is an `AttachedChannel`.
     """
 
-    def __init__(self, container: str, pipes: NamedPipes) -> None:
-        super().__init__(container)
-        self._pipes = pipes
-        self._is_direct: bool | None = None
-        self._has_ended = False
-        self._readable, self._writable = select.poll(), select.poll()
-        self._readable.register(pipes.outward, select.POLLIN)
-        self._writable.register(pipes.inward, select.POLLOUT)
+    def __init__(self, container: str, attached: Any, inward: int, outward: int) -> None:
+        super().__init__(container, attached)
+        self._inward, self._outward = FileIO(inward, "w"), FileIO(outward, "r")
         self._relay = self._socket.fileno()
+        self._readable, self._writable = select.poll(), select.poll()
+        self._readable.register(outward, select.POLLIN)
+        self._writable.register(inward, select.POLLOUT)
         for events in (self._readable, self._writable):
             events.register(self._relay, select.POLLIN)
+        self._is_direct = self._has_ended = False
+        self._pipes: TemporaryDirectory[str] | None = None
+        """Until the supervisor has answered."""
+
+    @classmethod
+    def open(cls, container: str, attached: Any, pipes: TemporaryDirectory[str]) -> "PipeChannel":
+        # With both ends open here, neither opening nor the other side's exit is ever felt.
+        flags = os.O_RDWR | os.O_NONBLOCK
+        ends = [os.open(Path(pipes.name, "pipes", name), flags) for name in _PIPES]
+        channel = cls(container, attached, *ends)
+        channel._pipes = pipes
+        return channel
+
+    def detach(self) -> Detached | None:
+        # One that has said anything unasked stays here, to be judged for it.
+        if not self._is_direct or self._has_ended or self._output or self._raw:
+            return None
+        files = self._socket, self._inward, self._outward
+        descriptors = [os.dup(file.fileno()) for file in files]
+        self._release()
+        return Detached(partial(_reopen, self._container, self.errors), descriptors)
 
     def write(self, data: bytes) -> None:
-        if self._is_direct is None:
+        if self._pipes:
             self._is_direct = self.read(1) == b"1"
-            self._pipes.unlink()
+            self._pipes.cleanup()
+            self._pipes = None
         if not self._is_direct:
             super().write(data)
             return
-        while not self._has_ended and (data := data[self._pipes.inward.write(data) or 0 :]):
+        while not self._has_ended and (data := data[self._inward.write(data) or 0 :]):
             self._wait(self._writable)
 
     def _receive(self, output: bytearray) -> bool:
         if not self._is_direct:
             return super()._receive(output)
         try:
-            while (data := self._pipes.outward.read(_CHUNK)) is None:
+            while (data := self._outward.read(_CHUNK)) is None:
                 if self._has_ended:
                     return False
                 self._wait(self._readable)
@@ -153,7 +161,17 @@ class PipeChannel(AttachedChannel):
         if self._relay in dict(events.poll(_POLL_MS)) and not super()._receive(bytearray()):
             self._has_ended = True
 
-    def close(self) -> None:
+    def _release(self) -> None:
         self._has_ended = True
-        super().close()
-        self._pipes.close()
+        super()._release()
+        self._inward.close()
+        self._outward.close()
+        if self._pipes:
+            self._pipes.cleanup()
+
+
+def _reopen(container: str, errors: bytes, descriptors: Sequence[int]) -> Channel:
+    relay, inward, outward = descriptors
+    channel = PipeChannel(container, socket.socket(fileno=relay), inward, outward)
+    channel.errors, channel._is_direct = errors, True
+    return channel

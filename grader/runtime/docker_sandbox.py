@@ -7,11 +7,13 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from docker.types import LogConfig, Mount, Ulimit
 
 from grader.runtime import volumes
-from grader.runtime.docker_channels import AttachedChannel, NamedPipes, PipeChannel
+from grader.runtime.docker_channels import AttachedChannel, PipeChannel, make_pipes
 from grader.runtime.engine import (
     ENGINE_ERRORS,
     NoEngine,
@@ -79,27 +81,42 @@ class DockerSandbox(Sandbox):
 
     def _run(self, runner: list[str], by_pipes: bool = False) -> Channel:
         try:
-            if by_pipes and describe_engine().shares_kernel:
+            if by_pipes and describe_engine().is_local:
                 # The engine may not see our files, as when the grader is itself in a container.
                 with suppress(*ENGINE_ERRORS):
-                    return self._connect(runner, NamedPipes())
+                    return self._connect(runner, TemporaryDirectory(prefix="cardgrader-"))
             return self._connect(runner, None)
         except ENGINE_ERRORS as error:
             _ready_image.cache_clear()
             raise SandboxLost(explain(error)) from error
 
-    def _connect(self, runner: list[str], pipes: NamedPipes | None) -> Channel:
+    def _connect(self, runner: list[str], pipes: TemporaryDirectory[str] | None) -> Channel:
         with ExitStack() as undo:
             mounts = []
             if pipes:
-                undo.callback(pipes.close)
-                mounts.append(Mount(_PIPES, str(pipes.folder), type="bind", read_only=True))
+                folder = make_pipes(Path(undo.enter_context(pipes)))
+                mounts.append(Mount(_PIPES, str(folder), type="bind", read_only=True))
                 runner = [f"--pipes={_PIPES}", *runner]
             container = self._create([*_SUPERVISOR, *runner], mounts)
             undo.callback(remove_container, container)
-            channel = PipeChannel(container, pipes) if pipes else AttachedChannel(container)
+            # Attached before it starts, or its first frame can be lost.
+            streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+            attached = connect().attach_socket(container, params=streams)
+            channel = (
+                PipeChannel.open(container, attached, pipes)
+                if pipes
+                else AttachedChannel(container, attached)
+            )
+            undo.callback(channel.close)
+            connect().start(container)
             undo.pop_all()
         return channel
+
+    def can_move(self) -> bool:
+        try:
+            return describe_engine().is_local
+        except (NoEngine, *ENGINE_ERRORS):
+            return False
 
     def memory_mb(self) -> int | None:
         try:

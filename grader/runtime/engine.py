@@ -4,7 +4,7 @@ import os
 import platform
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -16,6 +16,7 @@ from grader.errors import GraderError
 ENGINE_ERRORS = (DockerException, OSError)
 """What docker-py raises. The errors of `requests` are OSErrors."""
 
+_UNIX_SOCKET = "http+docker://localhost"
 _WITHOUT_DOCKER = "For code that you trust, `--sandbox local` runs without Docker."
 
 
@@ -48,8 +49,8 @@ class Engine:
     """False with no CPU controller, as in most rootless set-ups. Asking for a limit then fails."""
     memory_mb: int
     """With Docker Desktop this is its virtual machine's, which is less than the host's."""
-    shares_kernel: bool = False
-    """With this process, as far as its version tells."""
+    is_local: bool = False
+    """It is reached by a Unix socket, and its kernel's version is ours."""
     serves_by_fuse: bool = False
 
     @classmethod
@@ -59,14 +60,15 @@ class Engine:
             is_podman=any("Podman" in name for name in components),
             limits_cpu=bool(info.get("CpuCfsQuota") and info.get("CpuCfsPeriod")),
             memory_mb=info["MemTotal"] >> 20,
-            shares_kernel=info.get("KernelVersion") == platform.release(),
+            is_local=info.get("KernelVersion") == platform.release(),
             serves_by_fuse=info.get("Driver") == "fuse-overlayfs",
         )
 
 
 @cache
 def describe_engine() -> Engine:
-    return Engine.parse(connect().version(), connect().info())
+    engine = Engine.parse(connect().version(), connect().info())
+    return engine if connect().base_url == _UNIX_SOCKET else replace(engine, is_local=False)
 
 
 def remove_container(container: str) -> None:

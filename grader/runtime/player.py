@@ -1,5 +1,6 @@
 """A team's code in its sandbox, and the lanes that run its player objects."""
 
+import pickle
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor, Future
@@ -178,6 +179,25 @@ class Player:
         self.users = set()
         self._lane_changes.clear()
         self._free_lanes, self._lanes_made = [], 0
+
+    def detach(self) -> tuple[bytes, Sequence[int]] | None:
+        """Between jobs: give up its running sandbox, for another process to `attach`.
+
+        One that has crashed stays, since `users` tells whether its next crash is confirmed.
+        """
+        if not self._connection or self.handling.most_lanes == 1:
+            return None
+        if not (detached := self._connection.detach()):
+            return None
+        (reopen, descriptors), position = detached
+        self._connection = None
+        return pickle.dumps((reopen, position, self.handling, self._lane_changes)), descriptors
+
+    def attach(self, state: bytes, descriptors: Sequence[int]) -> None:
+        reopen, position, self.handling, self._lane_changes = pickle.loads(state)
+        self._connection = Connection(self.sandbox, self.program, {}, reopen(descriptors))
+        self._connection.resume(position)
+        self.runtime = self._connection.runtime
 
     def warm_up(self) -> None:
         """Start ahead of need. A failure is left for the first `send` to meet."""

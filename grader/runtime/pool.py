@@ -4,6 +4,7 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 
 from grader.games.base import Game
+from grader.runtime.idle import IdleClient, IdleSandbox, Key
 from grader.runtime.player import Entrant, Handling, Player
 from grader.runtime.sandbox import Sandbox
 
@@ -14,8 +15,6 @@ LARGEST_POOL = 160
 SANDBOX_MB = 40
 """What an ordinary player's sandbox takes, with the engine's share."""
 _UNKNOWN_MEMORY_MB = 8192
-
-_Key = tuple[str, ...]
 
 
 def room(memory_mb: int | None) -> int:
@@ -30,11 +29,13 @@ def pool_size(workers: int, memory_mb: int | None = None) -> int:
 class Pool:
     """For one thread. Among a job's arguments, it stands for that worker's own pool."""
 
-    def __init__(self, size: int = POOL_SIZE) -> None:
+    def __init__(self, size: int = POOL_SIZE, shared: IdleClient | None = None) -> None:
         self.size = size
-        self._players: dict[_Key, Player] = {}
+        self._shared = shared
+        self._has_taken = False
+        self._players: dict[Key, Player] = {}
         """Oldest use first."""
-        self._learned: dict[_Key, Handling] = {}
+        self._learned: dict[Key, Handling] = {}
         """Of players that have left."""
 
     def __reduce__(self) -> tuple[type["Pool"], tuple[int]]:
@@ -60,10 +61,15 @@ class Pool:
             player.failure, player.losses, player.crashes = None, 0, 0
             players[entrant.id] = self._players[key] = player
         self._trim(max(self.size, len(players)))
+        if self._shared:
+            self._has_taken = True
+            keys = {_key(sandbox, fingerprint, e) for e in entrants if not players[e.id].is_running}
+            for idle in self._shared.take(keys):
+                self._players[idle.key].attach(idle.state, idle.descriptors)
         # Starting is partly waiting for the engine, so a few at once are quicker.
         threads = ThreadPoolExecutor(3)
         try:
-            list(threads.map(Player.warm_up, players.values()))
+            list(threads.map(Player.warm_up, [p for p in players.values() if not p.is_running]))
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
         return players
@@ -76,6 +82,19 @@ class Pool:
         self._players[key] = player
         self._trim(self.size)
 
+    def share(self) -> None:
+        """After a job, give the other workers whichever sandboxes can move."""
+        if not self._shared:
+            return
+        given = []
+        for key, player in list(self._players.items()):
+            if detached := player.detach():
+                self._learned[key] = self._players.pop(key).handling
+                given.append(IdleSandbox(key, *detached))
+        if given or self._has_taken:
+            self._shared.give(given)
+        self._has_taken = False
+
     def stop(self) -> None:
         while self._players:
             self._players.popitem()[1].stop()
@@ -87,5 +106,5 @@ class Pool:
             player.stop()
 
 
-def _key(sandbox: Sandbox, game: str, entrant: Entrant) -> _Key:
+def _key(sandbox: Sandbox, game: str, entrant: Entrant) -> Key:
     return sandbox.run_id, game, entrant.id, entrant.program.digest

@@ -2,9 +2,9 @@
 
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from grader.errors import GraderError
 from grader.rubric import Limits
@@ -17,6 +17,14 @@ JAR_IN_IMAGE = "/opt/java/runner.jar"
 
 class SandboxLost(GraderError):
     """A sandbox failed for a reason that is not the student's. Trying again may help."""
+
+
+class Detached(NamedTuple):
+    """A channel on its way to another process."""
+
+    reopen: Callable[[Sequence[int]], "Channel"]
+    """It can be pickled. It takes the descriptors, as they are numbered where they arrive."""
+    descriptors: Sequence[int]
 
 
 class Channel(ABC):
@@ -40,6 +48,10 @@ class Channel(ABC):
     @abstractmethod
     def close(self) -> None:
         """End the runner and release everything."""
+
+    def detach(self) -> Detached | None:
+        """Give up the channel and leave its runner running. None if that cannot be done."""
+        return None
 
     def keep_errors(self, data: bytes) -> None:
         self.errors = (self.errors + data)[-KEPT_ERROR_BYTES:]
@@ -68,6 +80,10 @@ class Sandbox(ABC):
     @abstractmethod
     def start_script(self, path: str) -> Channel:
         """Start a Python script of `sandbox/`, confined as a runner is. It may have children."""
+
+    def can_move(self) -> bool:
+        """Whether its channels can be expected to `detach`."""
+        return False
 
     def memory_mb(self) -> int | None:
         """What all the sandboxes of this machine have between them, if that is known."""

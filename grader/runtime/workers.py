@@ -13,10 +13,13 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from grader.errors import GraderError, unforeseen
+from grader.runtime.idle import IdleClient, IdleSandboxes
 from grader.runtime.pool import POOL_SIZE, Pool, pool_size, room
 
 ATTEMPTS = 3
 WINDOW = 16
+_WANTED_FILES = 16_384
+_FILES_A_SANDBOX = 4
 T = TypeVar("T")
 Tag = TypeVar("Tag")
 Arguments = tuple[Any, ...]
@@ -24,6 +27,18 @@ Arguments = tuple[Any, ...]
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _most_open_files() -> int:
+    """Raises this process's limit, which on Linux is by default too low for a large class."""
+    if sys.platform != "linux":
+        return _WANTED_FILES  # No sandbox moves there.
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    soft = max(soft, min(hard, _WANTED_FILES))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    return soft
 
 
 class Workers:
@@ -38,6 +53,9 @@ class Workers:
             self.count = max(1, min(self.count, room(memory_mb) // POOL_SIZE))
         self.pool = Pool(pool_size(self.count, memory_mb))
         """Give it to a job that needs running players."""
+        self.room = min(room(memory_mb), _most_open_files() // _FILES_A_SANDBOX)
+        """For all workers' sandboxes together."""
+        self._idle = IdleSandboxes(self.room)
         self._processes: dict[int, _WorkerProcess] = {}
         self._released: list[_WorkerProcess] = []
 
@@ -57,9 +75,16 @@ class Workers:
     def release(self) -> None:
         """Stop the workers and their sandboxes without waiting. A later job starts new ones."""
         self.pool.stop()
+        self._idle.close()
+        self._idle = IdleSandboxes(self.room)
         while self._processes:
             self._released.append(self._processes.popitem()[1])
             self._released[-1].stop()
+
+    @property
+    def share_sandboxes(self) -> bool:
+        """Whether a sandbox that can move goes from one worker to another."""
+        return self.count > 1
 
     def on_each_machine(self, function: Callable[[], None]) -> None:
         function()
@@ -130,7 +155,7 @@ class Workers:
         try:
             if worker not in self._processes:
                 self._processes[worker] = _WorkerProcess("spawn")
-            return self._processes[worker].submit(function, arguments)
+            return self._processes[worker].submit(function, arguments, self._idle)
         except (RuntimeError, OSError) as error:  # It could not be started.
             future.set_exception(error)
             return future
@@ -171,10 +196,12 @@ class _WorkerProcess:
         stop_signal.close()
         self._waiter = ThreadPoolExecutor(1)
 
-    def submit(self, function: Callable[..., T], arguments: Arguments) -> Future[T | GraderError]:
+    def submit(
+        self, function: Callable[..., T], arguments: Arguments, idle: IdleSandboxes
+    ) -> Future[T | GraderError]:
         def exchange() -> T | GraderError:
             self._jobs.send((function, arguments))
-            result: T | GraderError = self._jobs.recv()
+            result: T | GraderError = idle.result(self._jobs)
             return result
 
         return self._waiter.submit(exchange)
@@ -212,11 +239,13 @@ def _work(jobs: Any, stop_signal: Any, inherited: Sequence[Any]) -> None:
     for end in inherited:
         end.close()
     gc.freeze()
-    pool = Pool()
+    pool = Pool(shared=IdleClient(jobs))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=leave_with_parent).start()
     with suppress(EOFError, ConnectionError):
         while True:
             function, arguments = jobs.recv()
-            jobs.send(guarded(function, with_pool(pool, arguments)))
+            result = guarded(function, with_pool(pool, arguments))
+            pool.share()
+            jobs.send(result)

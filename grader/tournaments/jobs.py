@@ -1,16 +1,20 @@
-"""Cuts a schedule into jobs, and gives each to the worker that has most of its teams running.
+"""Cuts a schedule into jobs, and gives them out so that few sandboxes must be started.
 
 Starting a sandbox costs as much as a thousand games, so in a large class this decides the time.
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from grader.tournaments.matches import BOT, Match
+from grader.tournaments.schedules import TableMatch
 
 SMALLEST_JOB_GAMES = 1000
 LARGEST_JOB_GAMES = 25_000
 """A larger job has more games to share each round trip, but more to lose if it is stopped."""
+START_GAMES = 2500
+"""A second sandbox for a team must let a worker play this many games, or it had better wait."""
 _GAME_SECONDS = 0.0005
 """Of a game with no slow team, to weigh the others by."""
 
@@ -18,7 +22,7 @@ Job = list[Match]
 
 
 class Dispatcher:
-    """`game_seconds` has the slow teams."""
+    """For workers that each keep their own sandboxes. `game_seconds` has the slow teams."""
 
     def __init__(self, workers: int, pool_size: int, game_seconds: Mapping[str, float]) -> None:
         self._pool_size = pool_size
@@ -61,6 +65,9 @@ class Dispatcher:
                 return job
         return None
 
+    def finished(self, job: Job) -> None:
+        """It came back, played or not."""
+
     def _cost(self, match: Match) -> float:
         """In ordinary games."""
         slow = (self._game_seconds.get(team, 0) * match.games_of(team) for team in match.teams)
@@ -73,6 +80,81 @@ class Dispatcher:
             return matches
         group = {team: place // (self._pool_size // 2) for place, team in enumerate(teams)}
         return sorted(matches, key=lambda match: sorted(group[t] for t in _sandboxed(match)))
+
+
+class SharingDispatcher(Dispatcher):
+    """For workers that pass sandboxes on, with `room` for so many. Jobs seldom share a team."""
+
+    def __init__(
+        self, workers: int, pool_size: int, game_seconds: Mapping[str, float], room: int
+    ) -> None:
+        super().__init__(workers, pool_size, game_seconds)
+        self._workers, self._room = workers, room
+        self._copies: dict[str, int] = {}
+        """How many sandboxes each team should have by now, oldest use first."""
+        self._busy: Counter[str] = Counter()
+        self._costs: list[float] = []
+
+    def plan(self, matches: Sequence[Match]) -> None:
+        """A job is a pod's tables, or the pairs between two small groups."""
+        teams = teams_of(matches)
+        self._copies = self._copies or dict.fromkeys(teams[: self._room], 1)
+        # With this many groups, a free worker nearly always finds two that are not playing.
+        size = max(1, min(len(teams) // (2 * self._workers + 1), self._pool_size // 2))
+        group = {team: place // size for place, team in enumerate(teams)}
+        tiles: dict[object, list[Match]] = {}
+        for match in matches:
+            groups = frozenset(group[team] for team in _sandboxed(match))
+            key = match.neighbors if isinstance(match, TableMatch) else groups
+            tiles.setdefault(key, []).append(match)
+        total = sum(map(self._cost, matches))
+        largest = max(SMALLEST_JOB_GAMES, min(LARGEST_JOB_GAMES, total / self._workers / 4))
+        self._waiting, self._costs, self._busy = [], [], Counter()
+        for tile in tiles.values():
+            for match in tile:
+                seated = set(_sandboxed(match))
+                enough = SMALLEST_JOB_GAMES if match is tile[0] else largest
+                if (
+                    not self._waiting
+                    or self._costs[-1] >= enough
+                    or len(seated | self._waiting[-1][1]) > self._pool_size
+                ):
+                    self._waiting.append(([], set()))
+                    self._costs.append(0)
+                self._waiting[-1][0].append(match)
+                self._waiting[-1][1].update(seated)
+                self._costs[-1] += self._cost(match)
+
+    def take(self, worker: int, is_wanted: Callable[[Match], bool]) -> Job | None:
+        """The job that needs the fewest starts. Of those, teams with the most left go first."""
+        while self._waiting:
+            taken = {team for team, jobs in self._busy.items() if jobs >= self._copies.get(team, 1)}
+            left: Counter[str] = Counter()
+            for (_, teams), cost in zip(self._waiting, self._costs, strict=True):
+                left.update(dict.fromkeys(teams, cost / len(teams)) if teams else ())
+            ranks = [
+                (
+                    len(teams & taken),
+                    len(teams.difference(self._copies)),
+                    -sum(left[team] for team in teams) / (len(teams) or 1),
+                )
+                for _, teams in self._waiting
+            ]
+            best = ranks.index(min(ranks))
+            if ranks[best][0] * START_GAMES > sum(self._costs) / self._workers:
+                return None
+            del self._costs[best]
+            if job := list(filter(is_wanted, self._waiting.pop(best)[0])):
+                for team in teams_of(job):
+                    self._busy[team] += 1
+                    self._copies[team] = max(self._copies.pop(team, 1), self._busy[team])
+                for team in list(self._copies)[: -self._room]:
+                    del self._copies[team]
+                return job
+        return None
+
+    def finished(self, job: Job) -> None:
+        self._busy.subtract(teams_of(job))
 
 
 def teams_of(matches: Sequence[Match]) -> list[str]:

@@ -7,6 +7,7 @@ standing, is the same with any number of workers.
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from grader import assets
 from grader.errors import GraderError
@@ -18,7 +19,7 @@ from grader.runtime.sandbox import Sandbox
 from grader.runtime.store import Store
 from grader.runtime.workers import Arguments, Workers
 from grader.seeds import digest
-from grader.tournaments.jobs import Dispatcher, Job, teams_of
+from grader.tournaments.jobs import Dispatcher, Job, SharingDispatcher, teams_of
 from grader.tournaments.matches import BOT, Match, MatchResult
 from grader.tournaments.playing import play_matches
 from grader.tournaments.time_budget import TimeBudget
@@ -50,7 +51,12 @@ class Referee:
         """Whoever makes a schedule fits it to this."""
         crashing = [team for team, each in self.entrants.items() if each.handling.most_lanes == 1]
         game_seconds = dict.fromkeys(crashing, _CRASHING_GAME_SECONDS) | self.time.game_seconds
-        self._jobs = Dispatcher(self.workers.count, self.workers.pool.size, game_seconds)
+        workers = self.workers
+        self._jobs = (
+            SharingDispatcher(workers.count, workers.pool.size, game_seconds, workers.room)
+            if workers.share_sandboxes and self.sandbox.can_move()
+            else Dispatcher(workers.count, workers.pool.size, game_seconds)
+        )
         settings = digest(
             assets.code_version(),
             game.fingerprint,
@@ -82,7 +88,8 @@ class Referee:
         cursor = 0
 
         def stopped() -> bool:
-            return stop_at_forfeit and any(map(self.is_out, everyone))
+            suspects = chain(self.lost, self.crashes)
+            return stop_at_forfeit and any(self.is_out(t) for t in suspects if t in everyone)
 
         def choose(worker: int) -> tuple[Job, Arguments] | None:
             if stopped() or not (job := self._jobs.take(worker, lambda m: not self._is_void(m))):
@@ -97,7 +104,9 @@ class Referee:
                 if not self._is_void(match):
                     if (result := self.recall(match)) is None:
                         return
-                    self.crashes.update({t: tally.crashes for t, tally in result.tallies.items()})
+                    self.crashes.update(
+                        {t: n.crashes for t, n in result.tallies.items() if n.crashes}
+                    )
                     self.restarted.update(result.restarted)
                     yield match, result
                 advance(match.games)
@@ -111,6 +120,7 @@ class Referee:
             missing = (match for match in wanted if self._key(match) not in self.store)
             self._jobs.plan([match for match in missing if not self._is_void(match)])
             for batch, outcome in self.workers.as_chosen(play_matches, choose):
+                self._jobs.finished(batch)
                 if isinstance(outcome, GraderError):
                     if len(batch) == 1:  # Otherwise its first match is soon tried alone.
                         self.lost |= dict.fromkeys(teams_of(batch), str(outcome))

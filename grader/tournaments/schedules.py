@@ -24,6 +24,8 @@ DIVISION_SIZES = range(40, 81)
 class TableMatch(Match):
     pod: str = field(default="", compare=False)
     """Names the draw of pods that it belongs to, if the class was divided."""
+    neighbors: str = field(default="", compare=False)
+    """The same for all the tables of one pod."""
 
 
 def round_robin(
@@ -85,6 +87,7 @@ def _tables_in_pods(
                         games_at(len(table), block),
                         keeps_replays=not number,
                         pod=f"{label} {draw}" if draws > 1 else "",
+                        neighbors=f"{draw} {pod[0]}",
                     )
                     for table in _divide(line, sizes, derive(seed, label, number))
                 ]
