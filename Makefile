@@ -24,10 +24,14 @@ benchmark: .venv/installed
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/pip
+# Installing compiles these; see grader/compiled.py.
+TYPED := $(shell find grader -name '*.pxd')
+COMPILED := $(TYPED) $(TYPED:.pxd=.py) $(wildcard $(TYPED:.pxd=.pyx))
+
+.venv/installed: pyproject.toml $(COMPILED) | $(BIN)/pip
 	$(BIN)/pip install -q -e .
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
+.venv/installed-dev: pyproject.toml $(COMPILED) | $(BIN)/pip
 	$(BIN)/pip install -q --no-compile -e '.[dev]'
 	touch $@ .venv/installed

@@ -1,7 +1,7 @@
 """Uses compiled copies of the referee's busiest modules, where the install could make them.
 
-The `.py` files are the only source, and run unchanged without a compiler. The `.pxd` beside each
-gives Cython its C types. `hatch_build.py` runs this file too, so it imports nothing of ours.
+The `.py` files run unchanged without a compiler. The `.pxd` beside each gives Cython its C types,
+and a `.pyx` is compiled in its place. `hatch_build.py` runs this, so it imports nothing of ours.
 """
 
 import hashlib
@@ -16,7 +16,7 @@ FOLDER = PACKAGE / "_compiled"
 MODULES = (
     "grader.games.uno.dealers",
     "grader.games.uno.exam.director",
-    "grader.games.uno.ordering",
+    "grader.games.uno.loops",
     "grader.games.uno.situations",
     "grader.games.uno.state",
 )

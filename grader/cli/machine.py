@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from grader import compiled
 from grader.assets import DEFAULT_GAME
 from grader.checks.style import require_tools
 from grader.cli.console import say, warn
@@ -53,6 +54,11 @@ def doctor(
                 passed.append(_check(probe.claim, partial(_prove, chosen, probe)))
     finally:
         chosen.clean_up()
+    if not compiled.is_in_use():
+        say(
+            "note    The Uno referee is not compiled, so its games take about twice as long. "
+            "Install a C compiler, then install cardgrader again."
+        )
     if loaded.style.checkstyle:
         passed.append(_check("Checkstyle", partial(require_tools, loaded.style)))
     if not all(passed):

@@ -21,6 +21,7 @@ _LEFT_OUT = (
     "*/samples/*",
     "_assets/*",
     "*.pxd",
+    "*.pyx",
     *(f"{package}/*" for package in ("authoring", "ladder", "marking")),
     *(
         f"cli/{module}.py"

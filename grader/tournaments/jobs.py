@@ -4,6 +4,7 @@ Starting a sandbox costs as much as a thousand games, so in a large class this d
 """
 
 import math
+import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
@@ -13,8 +14,8 @@ from grader.tournaments.schedules import TableMatch
 SMALLEST_JOB_GAMES = 1000
 LARGEST_JOB_GAMES = 25_000
 """A larger job has more games to share each round trip, but more to lose if it is stopped."""
-START_GAMES = 2500
-"""A second sandbox for a team must let a worker play this many games, or it had better wait."""
+START_SECONDS = 0.5
+"""What a sandbox costs to start, warm up and remove."""
 _GAME_SECONDS = 0.0005
 """Of a game with no slow team, to weigh the others by."""
 
@@ -94,6 +95,9 @@ class SharingDispatcher(Dispatcher):
         """How many sandboxes each team should have by now, oldest use first."""
         self._busy: Counter[str] = Counter()
         self._costs: list[float] = []
+        self._waited = 0.0
+        """Seconds, since waiting last led to a start."""
+        self._refused_at: float | None = None
 
     def plan(self, matches: Sequence[Match]) -> None:
         """A job is a pod's tables, or the pairs between two small groups."""
@@ -113,7 +117,7 @@ class SharingDispatcher(Dispatcher):
         for tile in tiles.values():
             for match in tile:
                 seated = set(_sandboxed(match))
-                enough = SMALLEST_JOB_GAMES if match is tile[0] else largest
+                enough = SMALLEST_JOB_GAMES / 4 if match is tile[0] else largest
                 if (
                     not self._waiting
                     or self._costs[-1] >= enough
@@ -127,6 +131,9 @@ class SharingDispatcher(Dispatcher):
 
     def take(self, worker: int, is_wanted: Callable[[Match], bool]) -> Job | None:
         """The job that needs the fewest starts. Of those, teams with the most left go first."""
+        if self._refused_at is not None:
+            self._waited += time.monotonic() - self._refused_at
+        self._refused_at = None
         while self._waiting:
             taken = {team for team, jobs in self._busy.items() if jobs >= self._copies.get(team, 1)}
             left: Counter[str] = Counter()
@@ -141,7 +148,7 @@ class SharingDispatcher(Dispatcher):
                 for _, teams in self._waiting
             ]
             best = ranks.index(min(ranks))
-            if ranks[best][0] * START_GAMES > sum(self._costs) / self._workers:
+            if ranks[best][0] and not self._is_worth(ranks[best][0]):
                 return None
             del self._costs[best]
             if job := list(filter(is_wanted, self._waiting.pop(best)[0])):
@@ -155,6 +162,19 @@ class SharingDispatcher(Dispatcher):
 
     def finished(self, job: Job) -> None:
         self._busy.subtract(teams_of(job))
+
+    def _is_worth(self, starts: int) -> bool:
+        """Whether to start second sandboxes for teams that are playing, rather than wait for them.
+
+        Waiting loses only half of the time, since one worker and its players fill two cores. It
+        also adds up, so slow games and many short stages both get their starts in the end.
+        """
+        ahead = sum(self._costs) * _GAME_SECONDS / self._workers
+        if (self._waited + ahead) / 2 < starts * START_SECONDS:
+            self._refused_at = time.monotonic()
+            return False
+        self._waited = 0
+        return True
 
 
 def teams_of(matches: Sequence[Match]) -> list[str]:

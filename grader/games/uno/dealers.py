@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from grader.games.uno.cards import DECK, from_names
-from grader.games.uno.ordering import sorted_by_keys
+from grader.games.uno.loops import sorted_by_keys
 
 _KEY_BYTES = 4 * len(DECK)
 

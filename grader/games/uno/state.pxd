@@ -2,6 +2,7 @@
 
 cimport cython
 from grader.games.uno.dealers cimport Dealer
+from grader.games.uno.loops cimport legal_answers
 
 cdef int OVER, DRAW, HAND_SIZE, NO_COLOR, SKIP, REVERSE, DRAW_TWO, WILD, WILD_DRAW_FOUR
 cdef bytes COLOR, RANK, _ASKED_COLOR, _SHUFFLED, _STAND_IN
@@ -14,9 +15,8 @@ cdef class UnoState:
     cdef public list hands, dealt, moves, shuffles, discards, pile
     cdef public bytearray log
     cdef Dealer _dealer
-    cdef list _told, _own_draws, _patterns
-    cdef object _legal_answers
-    cdef bint _skipping
+    cdef list _told, _own_draws, _marks
+    cdef bint _skipping, _must_play
     cdef int _turn_limit, _steps_after_draw
 
     @cython.locals(start=Py_ssize_t, end=Py_ssize_t, own_draws=list, unheard=bytearray)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from grader.games.base import OVER, IllegalMove
 from grader.games.uno import events
-from grader.games.uno.answers import DRAW, legal_answers, patterns
+from grader.games.uno.answers import DRAW, marks
 from grader.games.uno.cards import (
     COLOR,
     COLORS,
@@ -26,6 +26,7 @@ from grader.games.uno.cards import (
     fit_table,
 )
 from grader.games.uno.dealers import Dealer
+from grader.games.uno.loops import legal_answers
 from grader.games.uno.rules import UnoRules
 
 _ANY_COLOR = tuple(range(len(COLORS)))
@@ -80,8 +81,8 @@ class UnoState:
         """Those that a seat has not been told: where the event ends in the log, then the card."""
         self._skipping = False
         # Copied, because a pydantic model's fields are slow to read.
-        self._legal_answers = legal_answers(rules.must_play)
-        self._patterns = patterns(rules.wild_draw_four)
+        self._must_play = rules.must_play
+        self._marks = marks(rules.wild_draw_four)
         self._turn_limit = rules.turn_limit
         self._steps_after_draw = 0 if rules.play_after_draw else 1
         self._deal()
@@ -115,7 +116,7 @@ class UnoState:
         if self.picking:
             return _ANY_COLOR
         hand = self.hands[self.turn]
-        return self._legal_answers[hand.translate(self._patterns[self.color][self.top])]
+        return legal_answers(hand, self._marks[self.color][self.top], self._must_play)
 
     def legal(self) -> list[int]:
         """The places of the cards that may be played now."""
@@ -222,7 +223,7 @@ class UnoState:
             if not self._skipping:
                 return
             hand = hands[seat]
-            answers = self._legal_answers[hand.translate(self._patterns[self.color][self.top])]
+            answers = legal_answers(hand, self._marks[self.color][self.top], self._must_play)
             if len(answers) > 1:
                 return
             move = answers[0]
