@@ -41,10 +41,8 @@ def build(scratch: Path) -> None:
         Extension(name, [str(compiled.source(name).relative_to(ROOT))], extra_compile_args=flags)
         for name in compiled.MODULES
     ]
-    # The annotations are for mypy. Cython would read `int` and `list` more narrowly.
-    directives = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
     translated = cythonize(
-        extensions, build_dir=str(scratch), compiler_directives=directives, quiet=True
+        extensions, build_dir=str(scratch), compiler_directives=compiled.DIRECTIVES, quiet=True
     )
     command = Distribution({"ext_modules": translated}).get_command_obj("build_ext")
     command.build_lib = command.build_temp = str(scratch)

@@ -20,6 +20,8 @@ MODULES = (
     "grader.games.uno.situations",
     "grader.games.uno.state",
 )
+# The annotations are for mypy. Cython would read `int` and `list` more narrowly.
+DIRECTIVES = {"language_level": 3, "annotation_typing": False}
 
 
 def source(module: str) -> Path:
@@ -29,7 +31,7 @@ def source(module: str) -> Path:
 
 def binaries() -> dict[str, Path]:
     """Where each belongs. The folder is named by the sources' hash, so an edit retires them all."""
-    hashed = hashlib.sha256()
+    hashed = hashlib.sha256(repr(DIRECTIVES).encode())
     for path in map(source, MODULES):
         for file in filter(Path.exists, (path, path.with_suffix(".pxd"))):
             hashed.update(file.read_bytes())
