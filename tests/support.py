@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 from tests import forked
@@ -85,3 +86,11 @@ def codes(team):
 
 def legality(team):
     return sum(team["categories"][key]["earned"] for key in ("make_choice", "pick_color"))
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result

@@ -7,6 +7,7 @@ import venv
 
 import pytest
 
+from grader import compiled
 from tests.marking.journey import mark_the_sample_class
 from tests.support import ROOT, codes, quick_rubric, read_results
 
@@ -43,8 +44,11 @@ def install(requirement, folder):
 def demo(tmp_path_factory):
     """The installed command, and the folder in which it graded the sample class."""
     tmp_path = tmp_path_factory.mktemp("demo")
-    call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
+    call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     command = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
+    is_compiled = "import grader.compiled as c; print(c.is_in_use())"
+    said = call(command.with_name("python"), "-c", is_compiled, cwd=tmp_path)
+    assert said.strip() == str(compiled.is_in_use())
     call(
         command, "demo", "--games", 2, "--jobs", 1, "--rubric", quick_rubric(tmp_path), cwd=tmp_path
     )

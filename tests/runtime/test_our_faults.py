@@ -5,7 +5,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlunsplit
@@ -19,7 +18,7 @@ from grader.runtime.docker_sandbox import LABEL, DockerSandbox
 from grader.runtime.engine import explain
 from grader.runtime.image import debian_mirror
 from grader.runtime.workers import Workers
-from tests.support import grader, legality, quick_rubric, read_results, write_class
+from tests.support import grader, legality, quick_rubric, read_results, until, write_class
 
 RUN_ID = "GRADER_TEST_RUN_ID"
 # The command itself, but for a run id that the test knows, so that it touches only its own.
@@ -89,14 +88,6 @@ def grading(tmp_path, *options):
         run.process.kill()
         run.process.wait()
         DockerSandbox(None, run.id).clean_up()
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 @pytest.mark.docker

@@ -7,7 +7,7 @@ import pytest
 from grader.runtime.player import Entrant, Handling, Speed
 from grader.runtime.workers import Workers
 from grader.tournaments import schedules
-from grader.tournaments.jobs import Dispatcher, teams_of
+from grader.tournaments.jobs import Dispatcher, SharingDispatcher, teams_of
 from grader.tournaments.time_budget import TimeBudget
 
 
@@ -62,6 +62,47 @@ def test_a_large_class_fits_the_pools_and_starts_few_sandboxes():
 def test_pools_and_workers_fit_the_engines_memory(jobs, memory_mb, expected):
     with Workers(jobs, memory_mb) as workers:
         assert (workers.count, workers.pool.size) == expected
+
+
+def sandboxes_needed(matches, workers):
+    """Where each job ends before any that began after it. Also how many ran at once, on average."""
+    dispatcher, playing, played = SharingDispatcher(workers, 160, {}, room=400), [], []
+    dispatcher.plan(matches)
+    most, at_once = Counter(), []
+    while True:
+        while len(playing) < workers and (job := dispatcher.take(0, lambda match: True)):
+            playing.append(job)
+        if not playing:
+            assert Counter(played) == Counter(matches)
+            return most.total(), sum(at_once) / len(at_once)
+        most |= Counter(team for job in playing for team in teams_of(job))
+        at_once.append(len(playing))
+        dispatcher.finished(job := playing.pop(0))
+        played += job
+
+
+@pytest.mark.parametrize(("teams", "length", "workers"), [(8, 2000, 2), (30, 200, 2), (90, 40, 4)])
+def test_workers_that_share_sandboxes_keep_busy_with_about_one_for_each_team(
+    teams, length, workers
+):
+    sandboxes, at_once = sandboxes_needed(round_robin(teams, length), workers)
+    assert sandboxes <= 1.25 * teams
+    assert at_once > 0.85 * workers
+
+
+def test_a_second_sandbox_is_started_only_for_a_long_match():
+    assert sandboxes_needed(round_robin(2, 2000), 2) == (2, 1)
+    assert sandboxes_needed(round_robin(2, 50_000), 2)[0] == 4
+
+
+def test_a_worker_that_has_waited_long_starts_sandboxes_of_its_own(monkeypatch):
+    dispatcher, now = SharingDispatcher(2, 160, {}, room=400), 0
+    monkeypatch.setattr("grader.tournaments.jobs.time.monotonic", lambda: now)
+    dispatcher.plan(round_robin(2, 2000))
+    assert dispatcher.take(0, lambda match: True)
+    assert not dispatcher.take(1, lambda match: True)
+    now += 5
+    assert dispatcher.take(1, lambda match: True)
 
 
 def budget(minutes=1):
