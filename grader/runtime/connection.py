@@ -80,7 +80,7 @@ class Connection:
         """Send the code. With the `classes` of an earlier load, Java is not compiled again.
 
         With `many_lanes` the runner also stops once they are too slow together, long before
-        hundreds of them have each spent a bank. That proves no fault of any one of them.
+        dozens of them have each spent a bank. That proves no fault of any one of them.
         """
         self._write(b"H", protocol.fields(chain.from_iterable(self._api.items())))
         try:

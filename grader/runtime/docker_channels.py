@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from grader.runtime.engine import remove_container
+from grader.runtime.engine import kill_container
 from grader.runtime.sandbox import Channel, Detached
 
 _STREAM_HEADER = struct.Struct(">BxxxI")
@@ -66,7 +66,7 @@ class AttachedChannel(Channel):
 
     def interrupt(self) -> None:
         self._hang_up()
-        remove_container(self._container)
+        kill_container(self._container)
 
     def close(self) -> None:
         """The supervisor sees the hang-up and exits, and the engine removes the container."""

@@ -1,5 +1,6 @@
 """One locked-down container for each player."""
 
+import math
 import sys
 import threading
 import time
@@ -20,6 +21,7 @@ from grader.runtime.engine import (
     connect,
     describe_engine,
     explain,
+    kill_container,
     remove_container,
 )
 from grader.runtime.image import ensure_image, image_name
@@ -43,7 +45,8 @@ _HOME = "/opt/sandbox"
 _SUPERVISOR = "python3", "-I", "-S", f"{_HOME}/supervise.py"
 _PIPES = "/mnt"
 _ABANDONED_SECONDS = 3600
-_HURRIED_CLEAN_UP_SECONDS = 1.3
+_HURRIED_SECONDS = 1.3
+_STUCK_SECONDS = 20
 
 
 @cache
@@ -125,21 +128,30 @@ class DockerSandbox(Sandbox):
             return None
 
     def clean_up(self) -> None:
+        """A container ends and is removed once its streams close, so this mostly only waits."""
+        failure = sys.exc_info()[1]
         # After Ctrl-C, dozens of containers are left for the engine to finish removing.
-        interrupted = isinstance(sys.exc_info()[1], KeyboardInterrupt)
-        deadline = time.monotonic() + (_HURRIED_CLEAN_UP_SECONDS if interrupted else 30)
+        seconds = _HURRIED_SECONDS if isinstance(failure, KeyboardInterrupt) else math.inf
+        deadline = time.monotonic() + seconds
         # The engine may still be creating a container for a worker that was stopped in mid-job,
         # so then this ends only after looking twice in a row and finding none.
-        looks, empty_looks = 2 if sys.exc_info()[1] else 1, 0
-        removing: set[str] = set()
+        looks, empty_looks = 2 if failure else 1, 0
+        left, changed = 0, time.monotonic()
+        ended: set[str] = set()
         with suppress(*ENGINE_ERRORS):
-            while empty_looks < looks and time.monotonic() < deadline:
+            while empty_looks < looks and time.monotonic() < min(
+                deadline, changed + _STUCK_SECONDS
+            ):
                 ours = connect().containers(all=True, filters={"label": f"{LABEL}={self.run_id}"})
-                for container in {each["Id"] for each in ours} - removing:
-                    removing.add(container)
-                    threading.Thread(target=remove_container, args=[container], daemon=True).start()
+                if len(ours) != left:
+                    left, changed = len(ours), time.monotonic()
+                if failure or time.monotonic() > changed + 1:
+                    for each in (each for each in ours if each["Id"] not in ended):
+                        ended.add(each["Id"])
+                        end = remove_container if each["State"] == "created" else kill_container
+                        threading.Thread(target=end, args=[each["Id"]], daemon=True).start()
                 empty_looks = 0 if ours else empty_looks + 1
-                time.sleep(0.05 if ours else 0.2 * (empty_looks < looks))
+                time.sleep(0.03 + 0.003 * left if ours else 0.2 * (empty_looks < looks))
 
     def _create(self, command: list[str], mounts: list[Mount]) -> str:
         api, limits, engine, image = connect(), self.limits, describe_engine(), _ready_image()

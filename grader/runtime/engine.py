@@ -71,7 +71,14 @@ def describe_engine() -> Engine:
     return engine if connect().base_url == _UNIX_SOCKET else replace(engine, is_local=False)
 
 
+def kill_container(container: str) -> None:
+    """The engine then removes it. Asking for that as well can leave it half removed for good."""
+    with suppress(*ENGINE_ERRORS):
+        connect().kill(container)
+
+
 def remove_container(container: str) -> None:
+    """For one that never started."""
     with suppress(*ENGINE_ERRORS):
         connect().remove_container(container, force=True)
 

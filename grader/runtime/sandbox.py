@@ -130,6 +130,9 @@ def jvm_options(limits: Limits, scratch: str) -> tuple[str, ...]:
         # Each lane loads the player afresh, so the optimizing compiler would never pay off.
         "-XX:TieredStopAtLevel=1",
         "-XX:-UsePerfData",
+        # Or each of a class's idle JVMs wakes four times a second.
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:AsyncDeflationInterval=10000",
         "-XX:-OmitStackTraceInFastThrow",
         "-Xlog:disable",
         "-XX:+DisplayVMOutputToStderr",

@@ -193,7 +193,9 @@ public final class Runner {
             entries.position(from + size);
             if (action == OPEN) {
                 lanes[number] = open(Wire.fields(payload, from, from + size));
+                watchdog.openLanes++;
             } else if (action == CLOSE) {
+                watchdog.openLanes--;
                 lanes[number] = null;
             } else {
                 answers.writeInt(visit(number, payload, from, from + size, notes));

@@ -10,6 +10,8 @@ import java.util.concurrent.locks.LockSupport;
 /** Charges time to lanes by sampling, so that the calls themselves never read a clock. */
 final class Watchdog extends Thread {
     private static final long TICK_MILLIS = 25;
+    /** More than one block has. A timeout among so many is only ever tried again. */
+    private static final int MANY_LANES = 6;
 
     /** The share of a core that a player's threads may use between turns. */
     private static final double IDLE_SHARE = 0.1;
@@ -17,6 +19,7 @@ final class Watchdog extends Thread {
     /** Pays for all processor time, that of threads left running included. */
     volatile Lane lane;
     volatile boolean inPlayer;
+    volatile int openLanes;
     /** Of all lanes together. */
     volatile double seconds;
     volatile long calls;
@@ -52,7 +55,7 @@ final class Watchdog extends Thread {
         int stepsAtLastTick = -1;
         while (true) {
             try {
-                Thread.sleep(TICK_MILLIS);
+                Thread.sleep(waiting && openLanes >= MANY_LANES ? longTick() : TICK_MILLIS);
                 if (waiting && steps == stepsAtLastTick) {
                     LockSupport.park(); // A pool holds dozens of idle sandboxes.
                 }
@@ -94,6 +97,11 @@ final class Watchdog extends Thread {
             runner.dieBetweenTurns();
         }
         return payload;
+    }
+
+    /** For a runner that mostly waits: in a large class, dozens would tick for nothing. */
+    private long longTick() {
+        return (long) Math.max(TICK_MILLIS, Math.min(200, 100 * runner.bank));
     }
 
     private boolean anyRunnable() {

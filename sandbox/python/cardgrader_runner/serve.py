@@ -33,7 +33,6 @@ class Runner:
         call, self._bank, self._start, compiling, output, memory, shared_bank = numbers
         self._wire = wire
         self._adapter = Adapter
-        self._lanes: dict[int, Lane] = {}
         self._reserve = bytearray(4 << 20)  # Freed to make room for reporting a MemoryError.
         self._printer = Printer()
         self._printer.limit = int(output)
@@ -46,7 +45,7 @@ class Runner:
     def step(self) -> bytes:
         payload = self._watchdog.between_turns(self._wire)
         answers, notes = [], []
-        at, lanes, unpack = 5, self._lanes, ENTRY.unpack_from
+        at, lanes, unpack = 5, self._watchdog.lanes, ENTRY.unpack_from
         modules, watchdog, printer = self.modules, self._watchdog, self._printer
         process = os.getpid()
         while at < len(payload):

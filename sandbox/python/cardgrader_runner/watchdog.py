@@ -11,6 +11,8 @@ from cardgrader_runner.lane import Lane
 from cardgrader_runner.wire import Wire
 
 TICK = 0.025
+MANY_LANES = 6
+"""More than one block has. A timeout among so many is only ever tried again."""
 NO_PROGRESS = TICK / 10
 IDLE_SHARE = 0.1
 """Of a core, which a player's threads may use between turns."""
@@ -27,6 +29,8 @@ class Watchdog:
     ) -> None:
         self.lane: Lane | None = None
         """Pays for all processor time, that of threads left running included."""
+        self.lanes: dict[int, Lane] = {}
+        """The open ones, by number."""
         self.in_player = False
         self.seconds = 0.0
         self.calls = 0
@@ -65,9 +69,12 @@ class Watchdog:
 
     def _watch(self) -> None:
         before = _time_of_other_threads()
+        # For a runner that mostly waits: in a large class, dozens would tick for nothing.
+        long_tick = max(TICK, min(0.2, self._bank / 10))
         while True:
+            was_waiting = not self._needed.is_set()
             self._needed.wait()
-            sleep(TICK)
+            sleep(long_tick if was_waiting and len(self.lanes) >= MANY_LANES else TICK)
             now = _time_of_other_threads()
             spent, before = now - before, now
             self._rearm()
