@@ -54,6 +54,10 @@ class MatchResult(BaseModel):
     restarted: list[str] = []
     """Teams whose sandboxes crashed meanwhile, in a way that did not recur."""
 
+    def crashes(self) -> dict[str, int]:
+        """Of the teams that had any confirmed."""
+        return {team: tally.crashes for team, tally in self.tallies.items() if tally.crashes}
+
     def add(self, other: "MatchResult") -> None:
         for team, tally in other.tallies.items():
             self.tallies.setdefault(team, Tally()).add(tally)

@@ -45,7 +45,7 @@ def play_matches(
             blocks.append(Block(seated, partial(play.block, games)))
     finished = play_blocks(blocks, limit)
     results = [_combine([finished.get(index) for index in span], limit) for span in spans]
-    confirmed = {t for block in finished.values() for t, of in block.tallies.items() if of.crashes}
+    confirmed = {t for block in finished.values() for t in block.crashes()}
     unconfirmed = {team for team, player in players.items() if player.crashes} - confirmed
     for result in filter(None, results if unconfirmed else ()):
         result.restarted = sorted(unconfirmed.intersection(result.tallies))

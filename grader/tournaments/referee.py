@@ -85,31 +85,52 @@ class Referee:
         """Each match that counts, in order. One with a team that is already out does not."""
         advance = self.progress.begin(title, sum(match.games for match in matches))
         everyone = {team for match in matches for team in match.teams}
-        cursor = 0
+        cursor, limit = 0, self.rubric.limits.crashes
+        places = {match: place for place, match in enumerate(matches)}
+        arrived: dict[Match, MatchResult] = {}
+        """Played just now, and waiting for earlier matches."""
+        crashed_at: dict[str, list[int]] = {}
 
         def stopped() -> bool:
             suspects = chain(self.lost, self.crashes)
             return stop_at_forfeit and any(self.is_out(t) for t in suspects if t in everyone)
 
+        def is_wanted(match: Match) -> bool:
+            """Not if it comes after a forfeit that is likely. It is planned again if need be."""
+            return not self._is_void(match) and not any(
+                len(at) >= limit and at[limit - 1] < places[match]
+                for team, at in crashed_at.items()
+                if stop_at_forfeit or team in match.teams
+            )
+
         def choose(worker: int) -> tuple[Job, Arguments] | None:
-            if stopped() or not (job := self._jobs.take(worker, lambda m: not self._is_void(m))):
+            if stopped() or not (job := self._jobs.take(worker, is_wanted)):
                 return None
             entrants = {team: self.entrants[team] for team in teams_of(job)}
             return job, (self.sandbox, self.rubric, entrants, job, self.seed, self.workers.pool)
+
+        def keep(done: Mapping[Match, MatchResult]) -> None:
+            self.store.put({self._key(match): result for match, result in done.items()})
+            arrived.update(done)
+            self.games_played += (games := sum(match.games for match in done))
+            advance(games)
+            for match, result in done.items():
+                for team, crashes in result.crashes().items():
+                    crashed_at[team] = sorted(crashed_at.get(team, []) + [places[match]] * crashes)
 
         def count_finished() -> Iterator[tuple[Match, MatchResult]]:
             nonlocal cursor
             while cursor < len(matches) and not stopped():
                 match = matches[cursor]
+                fresh = arrived.pop(match, None)
                 if not self._is_void(match):
-                    if (result := self.recall(match)) is None:
+                    if (result := fresh or self.recall(match)) is None:
                         return
-                    self.crashes.update(
-                        {t: n.crashes for t, n in result.tallies.items() if n.crashes}
-                    )
+                    self.crashes.update(result.crashes())
                     self.restarted.update(result.restarted)
                     yield match, result
-                advance(match.games)
+                if not fresh:
+                    advance(match.games)
                 cursor += 1
 
         yield from count_finished()
@@ -119,6 +140,7 @@ class Referee:
             before, wanted = cursor, matches[cursor : cursor + 1] if stuck else matches[cursor:]
             missing = (match for match in wanted if self._key(match) not in self.store)
             self._jobs.plan([match for match in missing if not self._is_void(match)])
+            crashed_at.clear()
             for batch, outcome in self.workers.as_chosen(play_matches, choose):
                 self._jobs.finished(batch)
                 if isinstance(outcome, GraderError):
@@ -126,13 +148,11 @@ class Referee:
                         self.lost |= dict.fromkeys(teams_of(batch), str(outcome))
                 else:
                     self.lost |= outcome.failures
-                    done = {m: r for m, r in zip(batch, outcome.results, strict=True) if r}
-                    self.store.put({self._key(match): result for match, result in done.items()})
-                    self.games_played += sum(match.games for match in done)
+                    keep({m: r for m, r in zip(batch, outcome.results, strict=True) if r})
                 yield from count_finished()
             yield from count_finished()
             stuck = cursor == before
-        advance(sum(match.games for match in matches[cursor:]))
+        advance(sum(match.games for match in matches[cursor:] if match not in arrived))
 
     def _is_void(self, match: Match) -> bool:
         return any(map(self.is_out, match.teams))
