@@ -1,8 +1,11 @@
 """Writes the sample classes that the speed benchmark grades, half in Java and half in Python."""
 
+import shutil
 from pathlib import Path
 
-PLAYERS = Path(__file__).resolve().parent.parent / "tests" / "players" / "uno"
+ROOT = Path(__file__).resolve().parent.parent
+PLAYERS = ROOT / "tests" / "players" / "uno"
+HEARTS = ROOT / "grader" / "games" / "hearts" / "samples"
 
 _MISBEHAVIOR = {
     "Hangs": ("while (hand.size() > 0) { }", "while True: pass"),
@@ -59,6 +62,14 @@ def class_with_a_thinker(folder: Path, size: int) -> Path:
     heard = "int index, Card card) {"
     _write(folder, "Thinks", False, _THINKING, {heard: f"{heard} {_THINKING}"})
     return simple_class(folder, size)
+
+
+def hearts_class(folder: Path, size: int) -> Path:
+    """Copies of a sample's robots in each language."""
+    for number in range(size):
+        model = "SampleCounter" if number % 2 else "SampleProject/src/hearts/robots"
+        shutil.copytree(HEARTS / model, folder / f"Team{number}", dirs_exist_ok=True)
+    return folder
 
 
 def _write(

@@ -131,7 +131,7 @@ def against_rlcard(grader: Checkout) -> str:
 
 
 def start_up(grader: Checkout) -> str:
-    # Enough games that both workers start their containers, and few enough to take little time.
+    # Enough games that every container is started, and few enough to take little time.
     costs = [round_robin_of_eight(grader, 72) for _ in range(RUNS)]
     longer = round_robin_of_eight(grader, 1072)
     seconds = median(cost.seconds for cost in costs)
@@ -180,6 +180,12 @@ def one_slow_team(grader: Checkout) -> str:
     return f"{slow.seconds:.0f} s, and {quick.seconds:.0f} s without it"
 
 
+def hearts(grader: Checkout) -> str:
+    folder = sample_classes.hearts_class(grader.scratch / "hearts", 6)
+    cost = grader.run("tournament", folder, "--rubric", "hearts", "--games", 400)
+    return f"{cost.seconds:.0f} s, {cost.games:,} games"
+
+
 def self_check(grader: Checkout) -> str:
     def seconds(name: str) -> float:
         return median(grader.run("check", sample_classes.PLAYERS / name).seconds for _ in range(5))
@@ -193,6 +199,7 @@ ROWS: dict[str, tuple[str, Callable[[Checkout], str]]] = {
     "class": ("30 teams graded, both tournaments at `--games 200`", class_of_thirty),
     "misbehaving": ("10 teams, of which 8 hang, flood, exit or exhaust memory", misbehaving),
     "slow": ("8 teams and one that thinks for 4 ms, at `--games 200`", one_slow_team),
+    "hearts": ("6 Hearts teams, at `--games 400`", hearts),
     "check": ("`grader check` on a legal player", self_check),
     "large": ("300 teams, both tournaments until settled", large_class),
 }

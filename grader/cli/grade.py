@@ -1,5 +1,6 @@
 """`grader grade`, `grader tournament` and `grader demo`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated
 import typer
 
 from grader.assets import DEFAULT_GAME
+from grader.checks.similarity import Sources
 from grader.cli.console import warn
 from grader.cli.main import OUR_FAILURE
 from grader.cli.options import (
@@ -27,10 +29,9 @@ from grader.grading.competing import TOURNAMENTS
 from grader.grading.memory import Typed
 from grader.grading.pipeline import Request, grade_class
 from grader.results import Run
-from grader.rubric import load_rubric
+from grader.rubric import Rubric, load_rubric
 from grader.runtime.jdk import NoJdk
 from grader.runtime.sandbox_kinds import make_sandbox
-from grader.student.kit import starter_code
 
 REPORTS = Path("reports")
 
@@ -147,10 +148,16 @@ def _folder(path: Path, out: Path | None) -> Path:
     return out or REPORTS / safe_name(path.resolve().stem)
 
 
+def _starter_code(rubric: Rubric) -> Sequence[Sources]:
+    from grader.student.kit import starter_code  # It brings every kind of game with it.
+
+    return starter_code(rubric)
+
+
 def _run(request: Request) -> Run:
     try:
         with show_progress() as progress:
-            run, changes = grade_class(replace(request, starter=starter_code), progress)
+            run, changes = grade_class(replace(request, starter=_starter_code), progress)
     except KeyboardInterrupt:
         warn("Stopped. Finished work is kept: run the same command to go on.")
         raise

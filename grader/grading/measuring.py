@@ -22,6 +22,7 @@ from grader.grading.facts import Findings
 from grader.grading.keys import work_key
 from grader.grading.staff import enter_staff
 from grader.intake import interface_for, without_main
+from grader.languages import LANGUAGES
 from grader.results import Fault, PlanReview, StyleReview
 from grader.results.reviews import Review
 from grader.rubric import Rubric
@@ -106,6 +107,10 @@ def _refuse_unreachable_data(program: Program, verdict: Verdict) -> None:
             )
 
 
+def _is_compiled(submission: Submission) -> bool:
+    return bool(submission.program and LANGUAGES[submission.program.language].is_compiled)
+
+
 @dataclass
 class Checker:
     """What measuring needs."""
@@ -174,7 +179,8 @@ class Checker:
         advance = self.progress.begin("Checking players" if fuzz else "Compiling", len(field))
         pool = self.workers.pool if self.tournaments_follow else None
         rubric, jobs = self.rubric.without(*NOT_FOR_PLAY), []
-        for submission, found in field:
+        # Compiled code takes longest, so it goes first, and the workers finish together.
+        for submission, found in sorted(field, key=lambda pair: not _is_compiled(pair[0])):
             program = submission.program
             if found.failure is None and program is None:
                 found.verdict = self._no_player()

@@ -37,6 +37,18 @@ final class TeamCompiler {
     /** Puts the bytecode in {@code classes} and returns the errors. */
     static List<Object> compile(Map<String, String> sources, Map<String, byte[]> api,
             Map<String, byte[]> classes) throws IOException {
+        // Most players need only java.base, and reading the other modules is a quarter of the time.
+        List<String> narrow = new ArrayList<>(OPTIONS);
+        narrow.addAll(List.of("--limit-modules", "java.base"));
+        if (compile(sources, api, classes, narrow).isEmpty()) {
+            return List.of();
+        }
+        classes.clear();
+        return compile(sources, api, classes, OPTIONS);
+    }
+
+    private static List<Object> compile(Map<String, String> sources, Map<String, byte[]> api,
+            Map<String, byte[]> classes, List<String> options) throws IOException {
         List<JavaFileObject> units = new ArrayList<>();
         for (Map.Entry<String, String> source : sources.entrySet()) {
             units.add(new Source(source.getKey(), source.getValue(), units.size()));
@@ -47,7 +59,7 @@ final class TeamCompiler {
         boolean compiled;
         try (JavaFileManager files = new InMemory(api, classes,
                 compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8))) {
-            compiled = compiler.getTask(complaints, files, diagnostics, OPTIONS, null, units).call();
+            compiled = compiler.getTask(complaints, files, diagnostics, options, null, units).call();
         }
         List<Object> errors = new ArrayList<>();
         for (Diagnostic<? extends JavaFileObject> found : diagnostics.getDiagnostics()) {
