@@ -56,7 +56,7 @@ def doctor(
         chosen.clean_up()
     if not compiled.is_in_use():
         say(
-            "note    The Uno referee is not compiled, so its games take about twice as long. "
+            "note    The Uno referee is not compiled, so its games are slower. "
             "Install a C compiler, then install cardgrader again."
         )
     if loaded.style.checkstyle:

@@ -52,6 +52,7 @@ public class Probe implements java.util.function.IntSupplier {
         } catch (java.io.IOException missing) {
             throw new IllegalStateException(missing);
         }
+        check(java.util.logging.Level.INFO.intValue() == 800); // Not in java.base.
         check(new Random(42).nextInt() == -1170105035);
         List<Integer> cards = new ArrayList<>(List.of(1, 2, 3, 4, 5, 6, 7, 8));
         Collections.shuffle(cards);
