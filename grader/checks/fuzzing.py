@@ -75,6 +75,8 @@ class Fuzzer:
         The sample has each mistake in each situation, so no part that would be clean is missed.
         """
         faulty = [each for mistake in self.mistakes.values() for each in mistake.occurrences]
+        if all(violation.report.asleep for _, violation in faulty):
+            return False  # No reading cures that, and finding so would take as long again.
         if any(violation.crashed for _, violation in faulty):
             return True  # A sample would cost as many sandboxes as the whole run.
         groups: dict[tuple[str, ...], dict[Trial, None]] = {}

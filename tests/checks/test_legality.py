@@ -4,8 +4,9 @@ import pytest
 
 from grader.checks.legality import judge
 from grader.errors import GraderError
+from grader.games.uno.game import Uno
 from grader.languages import LANGUAGES
-from grader.rubric import load_rubric
+from grader.rubric import Limits, load_rubric
 from grader.runtime.player import Entrant
 from grader.runtime.sandbox_kinds import make_sandbox
 from grader.submission import Program
@@ -148,3 +149,16 @@ def test_log_handlers_do_not_pile_up_across_player_objects():
     )
     source = python_player("Team", members=setup, choice="assert len(log.handlers) <= 1")
     assert verdict(source).faults == []
+
+
+def test_a_player_that_only_oversleeps_is_not_tested_again_under_the_other_reading(monkeypatch):
+    readings, examine = [], Uno.examine
+
+    def spy(game, fuzzer, *rest):
+        readings.append(fuzzer.reading)
+        return examine(game, fuzzer, *rest)
+
+    monkeypatch.setattr(Uno, "examine", spy)
+    tight = QUICK.model_copy(update={"limits": Limits(bank_seconds=0.3, crashes=1)})
+    found = verdict(python_player("Team", choice="import time; time.sleep(60)"), tight)
+    assert ([fault.title for fault in found.faults], readings) == (["Slept too long"], ["handout"])
