@@ -32,7 +32,6 @@ class Pool:
     def __init__(self, size: int = POOL_SIZE, shared: IdleClient | None = None) -> None:
         self.size = size
         self._shared = shared
-        self._has_taken = False
         self._players: dict[Key, Player] = {}
         """Oldest use first."""
         self._learned: dict[Key, Handling] = {}
@@ -62,7 +61,6 @@ class Pool:
             players[entrant.id] = self._players[key] = player
         self._trim(max(self.size, len(players)))
         if self._shared:
-            self._has_taken = True
             keys = {_key(sandbox, fingerprint, e) for e in entrants if not players[e.id].is_running}
             for idle in self._shared.take(keys):
                 self._players[idle.key].attach(idle.state, idle.descriptors)
@@ -91,9 +89,7 @@ class Pool:
             if detached := player.detach():
                 self._learned[key] = self._players.pop(key).handling
                 given.append(IdleSandbox(key, *detached))
-        if given or self._has_taken:
-            self._shared.give(given)
-        self._has_taken = False
+        self._shared.give(given)
 
     def stop(self) -> None:
         while self._players:

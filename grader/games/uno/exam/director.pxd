@@ -22,7 +22,7 @@ cdef class Director(Dealer):
     @cython.locals(pile=list, place=Py_ssize_t)
     cdef bint _bring_up(self, UnoState table, frozenset wanted) except -1
     @cython.locals(is_player=bint, held_back=bint, may_surprise=bint)
-    cdef bint _stack(self, UnoState table, int seat) except -1
+    cdef _stack(self, UnoState table, int seat)
     @cython.locals(held=int)
     cdef bint _held_back(self, UnoState table, int seat) except -1
     cdef bint _could_get_away(self, UnoState table) except -1

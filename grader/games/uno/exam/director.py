@@ -159,6 +159,7 @@ class Director(Dealer):
                 order.append(stock.pop())
         return order + self._opening + stock
 
+    # These two only hand on, so that the compiled code knows the table's type.
     def before_draw(self, table: UnoState, seat: int) -> None:
         self._stack(table, seat)
 
@@ -232,7 +233,7 @@ class Director(Dealer):
                 return True
         return False
 
-    def _stack(self, table: UnoState, seat: int) -> bool:
+    def _stack(self, table: UnoState, seat: int) -> None:
         """Grant the first wish for the next card that can be granted."""
         script, rank, color, random = self._script, RANK[table.top], table.color, self.rng.random
         is_player, held_back = seat == self.seat, self._held_back(table, seat)
@@ -245,12 +246,12 @@ class Director(Dealer):
             if script.standstill:
                 script.grow_player_to = len(table.hands[seat]) + 3
             if self._bring_up(table, fitting(rank, color, self.rng.choice(FITS))):
-                return True
+                return
         if self._holds_back and seat == table.turn and self._could_get_away(table):
             # Drawing a card and playing it at once never brings a seat nearer to going out.
             blockers = self._blockers(table)
             if self._bring_up(table, blockers - WILDS) or self._bring_up(table, blockers):
-                return True
+                return
         wishes: tuple[Cards, ...] = ()
         if held_back:
             wishes = _stuck(rank, color, COLOR[table.hands[seat][0]])
@@ -261,7 +262,6 @@ class Director(Dealer):
             if not is_player and script.player_floor:
                 fits = self._blockers(table)
             wishes = (fits,) if liked is ANY else (fits & liked, fits)
-        for wanted in wishes:
+        for wanted in (*wishes, liked):
             if self._bring_up(table, wanted):
-                return True
-        return self._bring_up(table, liked)
+                return
