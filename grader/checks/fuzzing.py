@@ -54,6 +54,7 @@ class Fuzzer:
         self._most_trials = most_trials
         self._began, self._usage_before = time.monotonic(), player.usage
         self._trials = 0
+        self._crash_limit = player.sandbox.limits.crashes
         self._faulty: list[tuple[Outcome, Violation]] = []
         self._crashes: dict[str, list[Violation]] = {}
         self._avoided: dict[str, frozenset[str]] = {}
@@ -76,7 +77,9 @@ class Fuzzer:
         """
         faulty = [each for mistake in self.mistakes.values() for each in mistake.occurrences]
         if all(violation.report.asleep for _, violation in faulty):
-            return False  # No reading cures that, and finding so would take as long again.
+            # Each timeout must be waited out, so every line that sleeps is tried only once.
+            by_line = {str(v.report.trace[:1]): outcome.trial for outcome, v in reversed(faulty)}
+            return any(self._runs_to_the_end(trial, reading) for trial in by_line.values())
         if any(violation.crashed for _, violation in faulty):
             return True  # A sample would cost as many sandboxes as the whole run.
         groups: dict[tuple[str, ...], dict[Trial, None]] = {}
@@ -87,6 +90,12 @@ class Fuzzer:
         before = Counter(outcome.trial for outcome, _ in faulty if outcome.trial in sample)
         again = Fuzzer(self.player, reading, self._settings)(list(sample))
         return bool(before - Counter(outcome.trial for outcome in again if outcome.failed_in))
+
+    def _runs_to_the_end(self, trial: Trial, reading: str) -> bool:
+        again = Fuzzer(self.player, reading, self._settings)
+        again._crash_limit = 1
+        again.play([trial])
+        return not again._crashes[trial.role]
 
     def __call__(self, trials: Sequence[Trial]) -> list[Outcome]:
         outcomes = []
@@ -100,7 +109,7 @@ class Fuzzer:
 
     def play(self, trials: Sequence[Trial]) -> Played:
         """Play trials of one role, without keeping any evidence."""
-        role, limit = trials[0].role, self.player.sandbox.limits.crashes
+        role, limit = trials[0].role, self._crash_limit
         crashes = self._crashes.setdefault(role, [])
         blocks = [
             Block([self.player], partial(self._play_trial, trial, number, limit - len(crashes)))

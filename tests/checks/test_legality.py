@@ -15,6 +15,7 @@ from tests.support import java_player, python_player
 
 RUBRIC = load_rubric()
 QUICK = RUBRIC.model_copy(update={"fuzzing": RUBRIC.fuzzing.model_copy(update={"effort": 0.1})})
+IMPATIENT = QUICK.model_copy(update={"limits": Limits(bank_seconds=0.3, crashes=1)})
 
 
 def verdict(source, rubric=QUICK):
@@ -68,10 +69,11 @@ def test_python_habits_that_are_legal():
     assert verdict(Entrant("Team", program)).faults == []
 
 
-def test_a_player_that_relies_on_the_course_engine_keeps_its_marks():
+@pytest.mark.parametrize("when_confused", ["raise ValueError", "import time; time.sleep(60)"])
+def test_a_player_that_relies_on_the_course_engine_keeps_its_marks(when_confused):
     source = (
         python_player("Team", choice="self.moving = True", init="self.moving = False")
-        + """
+        + f"""
     def start_game(self, players, index, start):
         self.seat, self.moving = index, False
 
@@ -79,14 +81,13 @@ def test_a_player_that_relies_on_the_course_engine_keeps_its_marks():
         self.moving = False
 
     def player_plays(self, index, card):
-        assert (index == self.seat) >= self.moving or self.passed
+        if self.moving and index != self.seat:
+            {when_confused}
         self.moving = False
-
-    passed = False
 """
     )
     source = source.replace("        return -1", "        self.moving = False\n        return -1")
-    found = verdict(source)
+    found = verdict(source, IMPATIENT)
     assert (found.faults, found.reading) == ([], "course_engine")
 
 
@@ -151,7 +152,7 @@ def test_log_handlers_do_not_pile_up_across_player_objects():
     assert verdict(source).faults == []
 
 
-def test_a_player_that_only_oversleeps_is_not_tested_again_under_the_other_reading(monkeypatch):
+def test_a_player_that_always_oversleeps_sits_only_one_exam(monkeypatch):
     readings, examine = [], Uno.examine
 
     def spy(game, fuzzer, *rest):
@@ -159,6 +160,5 @@ def test_a_player_that_only_oversleeps_is_not_tested_again_under_the_other_readi
         return examine(game, fuzzer, *rest)
 
     monkeypatch.setattr(Uno, "examine", spy)
-    tight = QUICK.model_copy(update={"limits": Limits(bank_seconds=0.3, crashes=1)})
-    found = verdict(python_player("Team", choice="import time; time.sleep(60)"), tight)
+    found = verdict(python_player("Team", choice="import time; time.sleep(60)"), IMPATIENT)
     assert ([fault.title for fault in found.faults], readings) == (["Slept too long"], ["handout"])
