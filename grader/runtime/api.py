@@ -5,17 +5,15 @@ code, so its bytecode can be trusted, cached and sent to every team's sandbox.
 """
 
 import base64
-import zipfile
 from collections.abc import Mapping
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 from grader.errors import GraderError
-from grader.files import locked, user_cache, write_atomically, zipped
 from grader.games.base import Game
 from grader.languages import LANGUAGES, language_of
 from grader.rubric import Limits
+from grader.runtime.class_cache import cached_classes
 from grader.runtime.connection import Connection, Crash
 from grader.runtime.sandbox import Sandbox
 from grader.seeds import digest
@@ -34,18 +32,8 @@ def prepare_api(
     sources = {path: text for path, text in sources.items() if language_of(path) == language}
     if not LANGUAGES[language].is_compiled:
         return sources
-    cached = user_cache() / "apis" / f"{digest(sandbox.fingerprint(language), sources)}.zip"
-    if classes := _read(cached):
-        return classes
-    with ExitStack() as held:
-        with suppress(GraderError):  # Without a cache this is only slower.
-            held.enter_context(locked(cached.with_suffix(".lock")))
-        if classes := _read(cached):
-            return classes
-        classes = _compile(sandbox, language, sources)
-        with suppress(GraderError):
-            write_atomically(cached, zipped(classes))
-        return classes
+    key = digest(sandbox.fingerprint(language), sources)
+    return cached_classes(key, lambda: _compile(sandbox, language, sources))
 
 
 def _compile(sandbox: Sandbox, language: Language, sources: dict[str, str]) -> dict[str, bytes]:
@@ -63,12 +51,3 @@ def _compile(sandbox: Sandbox, language: Language, sources: dict[str, str]) -> d
             "Correct the game, then run the command again.\n" + "\n".join(errors[:3])
         )
     return {name: base64.b64decode(code) for name, code in sorted(loaded.classes.items())}
-
-
-def _read(path: Path) -> dict[str, bytes]:
-    """Nothing if it is missing, or if its checksums show damage."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return {name: archive.read(name) for name in archive.namelist()}
-    except (OSError, zipfile.BadZipFile):
-        return {}

@@ -6,15 +6,13 @@
 What a command does is a value. The sandbox's own failure is `SandboxLost`.
 """
 
-import io
 import json
 import math
 import os
 import sys
 import threading
-import zipfile
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath, PureWindowsPath
 
@@ -22,8 +20,8 @@ from pydantic import BaseModel, ValidationError
 
 from grader import assets
 from grader.errors import GraderError
-from grader.files import locked, user_cache, write_atomically
 from grader.runtime import libraries
+from grader.runtime.class_cache import cached_classes
 from grader.runtime.jdk import find_jdk
 from grader.runtime.protocol import frame
 from grader.runtime.sandbox import (
@@ -104,26 +102,18 @@ class Workspace:
         They are cached for every team, so call this before any team's code has run here.
         """
         class_path = self.library(library)
-        key = digest(self._sandbox.fingerprint("java"), dict(sources), class_path)
-        cached = user_cache() / "jobs" / f"{key}.zip"
-        with ExitStack() as held:
-            with suppress(GraderError):  # Without a cache this is only slower.
-                held.enter_context(locked(cached.with_suffix(".lock")))
-            with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(cached) as archive:
-                self.put({f"{folder}/{name}": archive.read(name) for name in archive.namelist()})
-                return
-            files = {f"{folder}/{path}": text.encode() for path, text in sources.items()}
-            self.put(files)
+
+        def build() -> dict[str, bytes]:
+            self.put({f"{folder}/{path}": text.encode() for path, text in sources.items()})
             options = ["-encoding", "UTF-8", "-proc:none", "-XDstringConcat=inline", "-d", "."]
             javac = self.java("com.sun.tools.javac.Main", *options, *sources, class_path=class_path)
             done = self.run(javac, _BUILD_SECONDS, folder, ["**/*.class"])
             if done.code:
                 raise GraderError(f"The grader's own Java did not compile. {done.errors[-1000:]}")
-            with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-                for name, code in done.files.items():
-                    archive.writestr(name, code)
-            with suppress(GraderError):
-                write_atomically(cached, data.getvalue())
+            return done.files
+
+        key = digest(self._sandbox.fingerprint("java"), dict(sources), class_path)
+        self.put({f"{folder}/{name}": code for name, code in cached_classes(key, build).items()})
 
     def java(self, *arguments: str, class_path: Sequence[str] = ()) -> list[str]:
         """The command for a main class. `com.sun.tools.javac.Main` is the compiler."""
