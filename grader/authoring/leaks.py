@@ -6,22 +6,23 @@ as in a guess or a call for a partner, is no secret either.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from random import Random
 from typing import Any
 
-from grader.authoring.recording import RecordingTable, Sent
-from grader.games.base import OVER, IllegalMove
-from grader.games.plugin.bugs import GameBug, Unsound
-from grader.games.plugin.narration import redeal
+from grader.authoring.recording import RecordingTable
+from grader.games.base import OVER
+from grader.games.plugin.bugs import Unsound
 from grader.games.plugin.schema import Schema
 from grader.games.plugin.state import Examples, Rules
 from grader.games.plugin.table import Shuffler
 from grader.games.plugin.words import cards_in, in_words
 
-_FIX = "If the rules do show it, call `self.reveal([card])` there"
+REVEAL = "If the rules do show it, call `self.reveal([card])` there"
 _UNDRAWN = "It was dealt, but is still in `self.stock`. Take cards with `self.draw`"
+_DEEPEST_PILE = 4
 
 
 class LeakFinder(RecordingTable):
@@ -92,7 +93,7 @@ class LeakFinder(RecordingTable):
                             line,
                             f"`{call.method.name}` leaks a hidden card: seat {seat} is given "
                             f"{in_words(self.schema.card, card)} in `{name}`. "
-                            + (_UNDRAWN if self._is_undrawn(card) else _FIX),
+                            + (_UNDRAWN if self._is_undrawn(card) else REVEAL),
                         )
         self._checked = len(self.sent)
 
@@ -142,49 +143,19 @@ class LeakFinder(RecordingTable):
             message = f"the legal answers to `{name}` depend on hidden cards, which no player knows"
             raise self.schema.author.bug(Unsound(message), state.legal_actions)
 
-    def check_notifications(self, rng: Random) -> None:
-        """Afterwards: with two unseen cards swapped, a seat must hear of the same ranks and suits.
+    def face_up_piles(self) -> set[str]:
+        """The state's attributes that hold a card which is hidden from nobody."""
+        hidden = {card for seat in range(len(self.known)) for card in self._hidden(seat)}
+        face_up = self._deck.keys() - hidden
+        piles = vars(self.state).items()
+        return {name for name, pile in piles if name != "_reveals" and self._holds(pile, face_up)}
 
-        Numbers may differ, since rules often make a count or a score public.
-        """
-        last = len(self.moves) - 1 if self.moves_in_first_deal is None else self.moves_in_first_deal
-        if last < 0:
-            return
-        seat, moves = rng.randrange(len(self.known)), rng.randint(0, last)
-        record, seen = self.record([""] * len(self.known)), self.first_seen[seat]
-        unseen = [
-            at for at, card in enumerate(self.shuffles[0]) if seen.get(card, last + 1) > moves
-        ]
-        if len(unseen) < 2:
-            return
-        heard: list[list[Sent]] = []
-        # The top of the deck is what comes into play.
-        one, other = rng.choice(unseen[: len(unseen) // 2]), rng.choice(unseen)
-        for _ in range(2):
-            try:
-                table = redeal(self.schema, self.state.rules, record, RecordingTable)
-                for move in record.moves[:moves]:
-                    if table.turn != OVER:
-                        table.answer(move)
-            except (GameBug, IllegalMove):  # The moves do not fit the other deal.
-                return
-            heard.append([sent for sent in table.sent if sent.seat == seat])
-            order = record.shuffles[0]
-            order[one], order[other] = order[other], order[one]
-        if [sent.line for sent in heard[0]] == [sent.line for sent in heard[1]]:
-            self._compare(seat, *heard)
-
-    def _compare(self, seat: int, heard: list[Sent], otherwise: list[Sent]) -> None:
-        aspects = [kind for _, kind in self.schema.card.fields if getattr(kind, "values", ())]
-        for sent, other in zip(heard, otherwise, strict=True):
-            if sent.data != other.data:
-                call, other_call = self.schema.calls(sent.data + other.data)
-                typed = zip(call.typed(), other_call.arguments, strict=False)
-                changed = [(name, kind) for (name, kind, value), new in typed if value != new]
-                if call.method is other_call.method and all(kind in aspects for _, kind in changed):
-                    raise self.bug(
-                        sent.line,
-                        f"`{call.method.name}` leaks part of a hidden card: the `{changed[0][0]}` "
-                        f"that seat {seat} is given comes from a card that it cannot see. {_FIX}",
-                    )
-                return
+    def _holds(self, pile: Any, cards: set[Any], depth: int = _DEEPEST_PILE) -> bool:
+        if type(pile) is self.schema.card.source:
+            return pile in cards
+        if is_dataclass(pile):
+            pile = [getattr(pile, each.name) for each in fields(pile)]
+        inner = pile.values() if isinstance(pile, dict) else pile
+        if not depth or isinstance(inner, str) or not isinstance(inner, Collection):
+            return False
+        return any(self._holds(each, cards, depth - 1) for each in inner)

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from grader.authoring import repeats
 from grader.authoring.answers import reordered, spoiled
 from grader.authoring.leaks import LeakFinder
+from grader.authoring.swaps import Swaps
 from grader.games.base import OVER
 from grader.games.plugin.bugs import GameBug, Unsound
 from grader.games.plugin.game import DerivedGame
@@ -39,6 +40,9 @@ class Coverage:
     has_winners: bool = False
     ordered: set[str] = field(default_factory=set)
     """The decisions in which a legal list of things is illegal in another order."""
+    face_up_piles: set[str] = field(default_factory=set)
+    told_of_hidden_cards: set[tuple[str, str]] = field(default_factory=set)
+    """Methods and parameters whose values depend on cards that the seat cannot see."""
 
 
 def check_game(game: DerivedGame, seed: int = 0, decisions: int = DECISIONS) -> Coverage:
@@ -101,6 +105,7 @@ def _play_one(game: DerivedGame, setup: Setup, rng: Random, coverage: Coverage) 
         meddler = meddler or _meddler(table, rng.random() < 0.1 or len(table.moves) < 3)
         coverage.situations[table.method.name, table.situation_title()] += 1
         if rng.random() < 0.3:
+            coverage.face_up_piles |= table.face_up_piles()
             if _order_matters(table, rng):
                 coverage.ordered.add(table.method.name)
             try:
@@ -119,7 +124,7 @@ def _play_one(game: DerivedGame, setup: Setup, rng: Random, coverage: Coverage) 
         repeats.check_same_twice(setup)  # Where chance is the cause, this finds its line.
         raise
     for _ in range(_SWAPS):
-        table.check_notifications(rng)
+        coverage.told_of_hidden_cards.update(Swaps(table, rng).check())
 
 
 def _check_names(table: LeakFinder) -> None:

@@ -87,6 +87,17 @@ def _show(game: DerivedGame, coverage: Coverage) -> None:
                 f"A legal answer to `{decision}` is illegal in another order, which will cost "
                 "marks. Unless order is one of your rules, use a `frozenset` for the list."
             )
+    public = [f"the cards in `self.{name}`" for name in sorted(coverage.face_up_piles)]
+    public += [
+        f"`{parameter}` in `{method}`, which depends on hidden cards"
+        for method, parameter in sorted(coverage.told_of_hidden_cards)
+    ]
+    if public:
+        say("\nCheck that your rules let players know these", "bold")
+        for each in public:
+            say(f"  {each}")
+        if coverage.face_up_piles:
+            say("Add any pile that is face down to `hidden_from`, and test again.")
     if not coverage.has_winners:
         warn("No game had a winner. Give `end` the `points` or the `winners`.")
     if not coverage.has_hidden_cards:

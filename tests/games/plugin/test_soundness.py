@@ -43,6 +43,18 @@ BUGS = {
         "self.everyone.trick_won(self.turn)",
         "self.everyone.trick_won(self.turn, self.stock[0].suit)  # here",
     ),
+    "the `size` that seat": (
+        "def trick_won(self, seat: Seat)",
+        "def trick_won(self, seat: Seat, size: int)",
+        "self.everyone.trick_won(self.turn)",
+        "self.everyone.trick_won(self.turn, self.stock[0].rank.value)  # here",
+    ),
+    "the `suits` that seat": (
+        "def trick_won(self, seat: Seat)",
+        "def trick_won(self, seat: Seat, suits: list[Suit])",
+        "self.everyone.trick_won(self.turn)",
+        "self.everyone.trick_won(self.turn, [card.suit for card in self.stock[:9]])  # here",
+    ),
     "depend on hidden cards": (
         LEGAL,
         f"{LEGAL}  # here\n        if self.stock[0].rank > 6: return self.hands[self.turn]",
@@ -159,6 +171,22 @@ def test_a_list_whose_order_counts_is_pointed_out(tmp_path):
     )
     coverage = check_game(find_game(str(tmp_path)).with_rules({}), decisions=1)
     assert coverage.ordered == {"play_card"}
+
+
+def test_what_was_taken_to_be_public_is_listed(tmp_path):
+    edited(
+        tmp_path,
+        "def deal(self) -> None:",
+        "def hidden_from(self, seat):\n        return [*super().hidden_from(seat), *self.widow]\n"
+        "    def deal(self):\n        self.widow, self.kitty = self.draw(2), {0: self.draw(2)}",
+        "def trick_won(self, seat: Seat)",
+        "def trick_won(self, seat: Seat, total: int)",
+        "self.everyone.trick_won(self.turn)",
+        "self.everyone.trick_won(self.turn, sum(card.rank for card in self.stock[:9]))",
+    )
+    coverage = check_game(find_game(str(tmp_path)).with_rules({}), decisions=600)
+    assert coverage.face_up_piles == {"kitty", "trick"}
+    assert coverage.told_of_hidden_cards == {("trick_won", "total")}
 
 
 @pytest.mark.parametrize("name", ["tutorial", PAIRS], ids=["tutorial", "pairs"])

@@ -1,0 +1,100 @@
+"""Replays a game with two unseen cards swapped, to find what a seat is told that depends on them.
+
+A rank or a suit that changes is a leak. Another value may not be, since rules often make a count
+or a score public. It is a leak only if it is always the number of a hidden card's rank or suit.
+"""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from grader.authoring.leaks import REVEAL, LeakFinder
+from grader.authoring.recording import RecordingTable, Sent
+from grader.games.base import OVER, IllegalMove
+from grader.games.plugin.bugs import GameBug
+from grader.games.plugin.narration import redeal
+from grader.games.plugin.types import Many, Maybe, Type
+
+_OTHER_CARDS_TRIED = 12
+_VALUES_THAT_PROVE = 3
+
+
+class Swaps:
+    """One seat's view of the start of a finished game."""
+
+    def __init__(self, table: LeakFinder, rng: Random) -> None:
+        self._table, self._schema, self._rng = table, table.schema, rng
+        last = table.moves_in_first_deal
+        last = len(table.moves) - 1 if last is None else last
+        self._seat, self._moves = rng.randrange(len(table.known)), rng.randint(0, max(last, 0))
+        self._deck, seen = table.shuffles[0], table.first_seen[self._seat]
+        self._unseen = [
+            at for at, card in enumerate(self._deck) if seen.get(card, last + 1) > self._moves
+        ]
+
+    def check(self) -> list[tuple[str, str]]:
+        """Raises GameBug at a leak. Returns each other method and parameter that changed."""
+        if len(self._unseen) < 2:
+            return []
+        # The top of the deck is what comes into play.
+        one = self._rng.choice(self._unseen[: len(self._unseen) // 2])
+        other = self._rng.choice(self._unseen)
+        heard, otherwise = self._heard(one, one), self._heard(one, other)
+        if [sent.line for sent in heard] != [sent.line for sent in otherwise]:
+            return []
+        # What follows the first difference may only be its consequence.
+        at = next((at for at, sent in enumerate(heard) if sent != otherwise[at]), None)
+        if at is None:
+            return []
+        call, other_call = self._schema.calls(heard[at].data + otherwise[at].data)
+        if call.method is not other_call.method:
+            return []
+        typed = zip(call.flattened(), other_call.flattened(), strict=True)
+        changed = {name: kind for (name, kind, value), (_, _, new) in typed if value != new}
+        only_aspects = all(map(self._is_aspect, changed.values()))
+        for name in changed:
+            if only_aspects or any(self._repeats(p, heard, at, name) for p in (one, other)):
+                raise self._table.bug(
+                    heard[at].line,
+                    f"`{call.method.name}` leaks part of a hidden card: the `{name}` that seat "
+                    f"{self._seat} is given comes from a card that it cannot see. {REVEAL}",
+                )
+        return [(call.method.name, name) for name in changed]
+
+    def _heard(self, one: int, other: int) -> list[Sent]:
+        """With these places in the deck swapped. Nothing if the moves do not fit that deal."""
+        record = self._table.record([""] * len(self._table.known))
+        order = record.shuffles[0]
+        order[one], order[other] = order[other], order[one]
+        try:
+            table = redeal(self._schema, self._table.state.rules, record, RecordingTable)
+            for move in record.moves[: self._moves]:
+                if table.turn != OVER:
+                    table.answer(move)
+        except (GameBug, IllegalMove):
+            return []
+        return [sent for sent in table.sent if sent.seat == self._seat]
+
+    def _is_aspect(self, kind: Type) -> bool:
+        if isinstance(kind, Maybe | Many):
+            return self._is_aspect(kind.item)
+        return bool(getattr(kind, "values", ())) and kind in dict(self._schema.card.fields).values()
+
+    def _repeats(self, place: int, heard: list[Sent], at: int, name: str) -> bool:
+        """Whether that argument is one number of the card at `place`, whichever card it is."""
+        others = self._rng.sample(self._unseen, min(len(self._unseen), _OTHER_CARDS_TRIED))
+        aspects, values = set(dict(self._numbers(self._deck[place]))), set()
+        for other in [place, *others]:
+            otherwise = heard if other == place else self._heard(place, other)
+            if len(otherwise) > at and otherwise[at].line == heard[at].line:
+                (call,) = self._schema.calls(otherwise[at].data)
+                value = next((given for each, _, given in call.flattened() if each == name), None)
+                aspects &= {each for each, own in self._numbers(self._deck[other]) if own == value}
+                if not aspects:
+                    return False
+                values.add(value)
+        return len(values) >= _VALUES_THAT_PROVE
+
+    def _numbers(self, card: Any) -> Iterator[tuple[str, Any]]:
+        parts = {name: getattr(card, name) for name, _ in self._schema.card.fields} or {"": card}
+        return ((name, getattr(part, "value", part)) for name, part in parts.items())
