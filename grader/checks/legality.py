@@ -12,6 +12,7 @@ from grader.checks.shrinking import shrink
 from grader.checks.timing import time_player
 from grader.errors import GraderError
 from grader.games.base import CONSEQUENCE, NOTIFICATIONS, Game, Outcome
+from grader.languages import LANGUAGES
 from grader.results import Fault, Part
 from grader.rubric import Rubric
 from grader.rubric.fuzzing import LEAST_EFFORT
@@ -91,7 +92,7 @@ def compile_fault(player: Player) -> Fault | None:
         trace = [error.place() for error in errors]
         return Fault(code="compile_error", message=trace[0].text, trace=trace)
     for name in player.program.classes.values():
-        if player.program.language == "java" and name not in player.classes:
+        if LANGUAGES[player.program.language].is_compiled and name not in player.classes:
             raise GraderError(
                 f"The code compiles, but has no class {name}. Name the player in an override."
             )

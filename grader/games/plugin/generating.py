@@ -14,6 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from grader import assets
 from grader.games.base import OVER
 from grader.games.plugin import codec, java, python
+from grader.games.plugin.bugs import Unsound
 from grader.games.plugin.schema import Schema
 from grader.games.plugin.setups import ordinary_setups
 from grader.games.plugin.state import Examples
@@ -25,6 +26,7 @@ from grader.text import plain_words
 
 _HERE = Path(__file__).parent
 _OPENINGS_TRIED = 20
+_MOST_DEALS = 1000
 _JAVA_TYPES = {bool: "boolean", int: "int", float: "double", str: "String"}
 
 
@@ -75,8 +77,11 @@ def kit(schema: Schema, rules_json: str) -> dict[str, str]:
 def _opening(schema: Schema, rules_json: str) -> dict[str, Any]:
     """For the example test: a game's first decision, with few legal answers, and its calls."""
     setups = ordinary_setups(schema, schema.rules.model_validate_json(rules_json), Random(0))
-    tables = [setup.table() for setup in islice(setups, _OPENINGS_TRIED)]
-    playing = [table for table in tables if table.turn != OVER]
+    tables = (setup.table() for setup in islice(setups, _MOST_DEALS))
+    playing = list(islice((table for table in tables if table.turn != OVER), _OPENINGS_TRIED))
+    if not playing:
+        unasked = Unsound("every game ends in `deal`, so no player is asked anything")
+        raise schema.author.bug(unasked, schema.state.deal)
     table = min(playing, key=lambda each: (each.legal == [None], len(each.legal)))
     calls = list(schema.calls(table.streams[table.turn] + table.asking))
     return {"calls": calls, "legal": None if type(table.legal) is Examples else table.legal}

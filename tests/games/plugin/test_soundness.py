@@ -134,6 +134,13 @@ def test_a_bug_is_found_at_its_line(tmp_path, words):
     assert words in bug.value.finding
 
 
+def test_a_game_that_asks_nothing_is_refused(tmp_path, monkeypatch):
+    monkeypatch.undo()
+    line = edited(tmp_path, "def deal(self) -> None:", f"{DEAL}\n        self.end([0])")
+    with pytest.raises(GameBug, match=f"game.py:{line}: every game ends in `deal`"):
+        check_game(find_game(str(tmp_path)).with_rules({}))
+
+
 def test_an_endless_loop_is_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(bugs, "LONGEST_CALL_SECONDS", 0.05)
     monkeypatch.setattr(bugs, "_SECONDS_BETWEEN_LOOKS", 0.1)
