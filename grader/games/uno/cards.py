@@ -17,6 +17,8 @@ NAME = tuple(
     RANKS[RANK[card]] if RANK[card] >= WILD else f"{COLORS[COLOR[card]]} {RANKS[RANK[card]]}"
     for card in DECK
 )
+BY_NAME = {name: card for card, name in enumerate(NAME)}
+"""One card of each name."""
 
 # Why a card fits. A card that matches in both ways counts as a color match.
 NO_FIT, BY_COLOR, BY_NUMBER, BY_ACTION, AS_WILD, AS_WILD_DRAW_FOUR = range(6)

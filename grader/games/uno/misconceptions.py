@@ -12,30 +12,30 @@ from grader.games.misconceptions import (
     named,
     right_among,
 )
+from grader.games.uno.answers import DRAW, marks
 from grader.games.uno.cards import (
     AS_WILD,
     AS_WILD_DRAW_FOUR,
     BY_ACTION,
     BY_COLOR,
+    BY_NAME,
     BY_NUMBER,
     COLORS,
-    DRAW_TWO,
     NAME,
     NO_COLOR,
+    PENALTY,
     RANK,
     SKIP,
     WILD,
-    WILD_DRAW_FOUR,
     fit_table,
 )
 from grader.games.uno.game import Uno
 from grader.games.uno.interface import STACK, SWAP
+from grader.games.uno.loops import legal_answers
 from grader.games.uno.rules import UnoRules
 from grader.submission import Language
 
-DRAW = -1
 COLOR_NAMES = tuple(color.upper() for color in COLORS)
-_CARDS = {name: card for card, name in enumerate(NAME)}
 _OVERLOOKED = {
     "color": BY_COLOR,
     "number": BY_NUMBER,
@@ -72,7 +72,7 @@ class UnoMisconceptions(Misconceptions):
     def __init__(self, rules: UnoRules) -> None:
         self._rules = rules
         # Some are no mistake under a house rule.
-        cards = [_CARDS[name] for name in _SAMPLE_CARDS]
+        cards = [BY_NAME[name] for name in _SAMPLE_CARDS]
         possible = {
             key for top, *hand in product(cards, repeat=3) for key in self._moves(top, hand, 0)[1]
         }
@@ -127,25 +127,24 @@ class UnoMisconceptions(Misconceptions):
         return named(f"{color_type}.{answer}") if answer in COLOR_NAMES else answer
 
     def choices(self, top: str, hand: Sequence[str], color: str, own: Any) -> Answers | None:
-        cards = [_CARDS[name] for name in hand]
-        legal, wrong = self._moves(_CARDS[top], cards, COLOR_NAMES.index(color))
+        cards = [BY_NAME[name] for name in hand]
+        legal, wrong = self._moves(BY_NAME[top], cards, COLOR_NAMES.index(color))
         return Answers(right_among(own, legal), wrong)
 
     def _moves(self, top: int, hand: Sequence[int], color: int) -> tuple[list[int], dict[str, int]]:
         """The legal answers, and the illegal one that each misconception leads to."""
         rules, on_wild = self._rules, RANK[top] >= WILD
-        table = fit_table(RANK[top], NO_COLOR if on_wild and not rules.wild_sets_color else color)
-        fits = [table[card] for card in hand]
+        color = NO_COLOR if on_wild and not rules.wild_sets_color else color
+        fits = bytes(hand).translate(fit_table(RANK[top], color))
+        marked = marks(rules.wild_draw_four)[color][top]
         places = range(len(hand))
 
         def playable(seen: Sequence[int]) -> list[int]:
-            others = {fits[place] for place in seen} - {0, AS_WILD_DRAW_FOUR}
-            blocked = {"last_resort": others, "no_color_match": others & {BY_COLOR}}
-            barred = (0, AS_WILD_DRAW_FOUR) if blocked.get(rules.wild_draw_four) else (0,)
-            return [place for place in seen if fits[place] not in barred] or [DRAW]
+            """What the referee would allow if the hand had only these places."""
+            found = legal_answers(bytes(hand[place] for place in seen), marked, rules.must_play)
+            return [DRAW if at == DRAW else seen[at] for at in found]
 
         legal = playable(places)
-        legal += [DRAW] * (not rules.must_play and DRAW not in legal)
         believed = {
             key: playable([place for place in places if fits[place] != fit])
             for key, fit in _OVERLOOKED.items()
@@ -169,12 +168,12 @@ class UnoMisconceptions(Misconceptions):
 
 
 def _stackings(call: TestedCall, must_play: bool) -> Answers | None:
-    top, ranks = RANK[_CARDS[call.arguments[0]]], [RANK[_CARDS[c]] for c in call.arguments[1]]
-    if top not in (DRAW_TWO, WILD_DRAW_FOUR):
+    top, ranks = RANK[BY_NAME[call.arguments[0]]], [RANK[BY_NAME[c]] for c in call.arguments[1]]
+    if top not in PENALTY:
         return None
     legal = [place for place, rank in enumerate(ranks) if rank == top]
     wrong = {
-        "stack_mixed" if rank in (DRAW_TWO, WILD_DRAW_FOUR) else "stack_plain": place
+        "stack_mixed" if rank in PENALTY else "stack_plain": place
         for place, rank in enumerate(ranks)
         if rank != top
     }

@@ -1,14 +1,12 @@
 """Reads an `Example`, in which cards are names."""
 
-from grader.games.uno.cards import COLORS, NAME, RANK, SKIP, WILD, fit_table
+from grader.games.uno.cards import BY_NAME, COLORS, RANK, SKIP, WILD, fit_table
 from grader.results import Example
-
-_CARDS = {name: card for card, name in enumerate(NAME)}
 
 
 def rank(card: str | None) -> int:
     """A card's rank by its name, or -1 for anything else."""
-    return RANK[_CARDS[card]] if card in _CARDS else -1
+    return RANK[BY_NAME[card]] if card in BY_NAME else -1
 
 
 def is_wild(card: str | None) -> bool:
@@ -41,7 +39,7 @@ def legal_fits(example: Example) -> set[int]:
     if example.color not in COLORS:
         return set()
     fits = fit_table(rank(example.top), COLORS.index(example.color))
-    return {fits[_CARDS[example.hand[place]]] for place in example.legal}
+    return {fits[BY_NAME[example.hand[place]]] for place in example.legal}
 
 
 def situation(example: Example) -> str:

@@ -5,6 +5,7 @@ from random import Random
 
 from grader.games.base import Scene
 from grader.games.uno.cards import (
+    BY_NAME,
     COLOR,
     DECK,
     DRAW_TWO,
@@ -38,8 +39,7 @@ Top = tuple[int, int]
 Seating = Callable[[int, int, Dealer], UnoTable]
 """Makes a table from its size, its first seat and its dealer."""
 
-FACES = list({name: card for card, name in enumerate(NAME)}.values())
-"""One card of each name."""
+FACES = list(BY_NAME.values())
 TOPS: list[Top] = [
     (card, color) for card in FACES for color in range(4) if COLOR[card] in (color, 4)
 ]
