@@ -36,7 +36,9 @@ _CAN_PLAY_ON = "`card.canPlayOn(upCard, calledColor)`"
 def advise(fault: Fault, samples: Sequence[Fault]) -> Advice | None:
     if fault.code not in RULES or not fault.example or fault.example.call not in (PLAY, CALL_COLOR):
         return None
-    seen = FaultEvidence(fault, samples, "java")
+    # The same line may also have thrown in the constructor, which is given no state.
+    decisions = [each for each in samples if each.example and each.example.state]
+    seen = FaultEvidence(fault, decisions, "java")
     if fault.example.call == CALL_COLOR:
         hint = _color_call(seen)
     else:

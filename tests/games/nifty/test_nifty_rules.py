@@ -13,6 +13,7 @@ from grader.games.base import OVER, IllegalMove
 from grader.games.nifty import exam
 from grader.games.nifty.table import EMPTY_HAND, GameState
 from grader.games.uno.cards import COLOR, COLORS, DECK, NAME, RANK, WILD, names
+from grader.results import Example, Fault
 from grader.rubric import dump_rubric, load_rubric
 
 GAME = load_game("nifty-uno")
@@ -178,3 +179,10 @@ def test_a_shrunk_question_keeps_its_state():
             state = GameState.of(example)
             assert GameState.of(staged) == state._replace(cards_held=[*state.cards_held[:-1], 1])
             assert (staged.top, staged.color) == (example.top, example.color)
+
+
+@pytest.mark.parametrize("message", ["NullPointerException", "ArithmeticException: / by zero"])
+def test_a_line_that_also_throws_in_the_constructor_is_explained(message):
+    examples = GAME.new_table(4, 0, Random(0)).example(), Example(call="constructor")
+    faults = [Fault(code="exception", role="player", message=message, example=e) for e in examples]
+    assert GAME.advise(faults[0], faults, "java") == GAME.advise(faults[0], faults[:1], "java")
