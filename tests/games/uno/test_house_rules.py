@@ -12,7 +12,7 @@ import pytest
 
 from grader.checks.legality import judge
 from grader.games import load_game
-from grader.games.base import OVER, IllegalMove
+from grader.games.base import OVER, IllegalMove, Outcome, Trial
 from grader.games.uno import events, exam, situations
 from grader.games.uno.cards import from_names, names
 from grader.games.uno.exam import house_scenes
@@ -20,6 +20,7 @@ from grader.games.uno.exam.staging import stage
 from grader.games.uno.game import Uno
 from grader.games.uno.house_rules import PARTY
 from grader.games.uno.rules import UnoRules
+from grader.results import Example
 from grader.rubric import load_rubric
 from grader.runtime.player import Entrant
 from grader.runtime.sandbox_kinds import make_sandbox
@@ -125,6 +126,25 @@ def test_each_situation_of_a_rule_is_reached_without_luck(rules):
     course = situations.reachable(situations.CARD_CHOICES, load_game("uno").rules)
     added = situations.reachable(situations.CARD_CHOICES, game.rules).keys() - course
     assert met >= set(product([2, 4, 10], added))
+
+
+@pytest.mark.parametrize(
+    ("must_play", "failed_in", "counts"),
+    [(False, None, False), (False, "only_color", True), (True, None, True)],
+)
+def test_a_player_that_may_keep_its_sevens_loses_nothing_by_it(must_play, failed_in, counts):
+    rules = UnoRules(seven_zero=True, must_play=must_play)
+    outcome = Outcome(Trial("player", None), None, Counter(only_color=1), failed_in)
+    shares = {part.id: part.share for part in exam.card_marks([outcome], rules, "make_choice")}
+    assert ("swap" in shares) == counts
+    assert sum(shares.values()) == pytest.approx(1)
+
+
+def test_a_shrunk_fault_keeps_the_rule_that_anything_follows_a_wild():
+    game = load_game("uno", {"wild_sets_color": False})
+    table = game.restage(Example(top="Wild", color="Red", seats=2), ["Blue 5"])
+    assert table.answers() == (0,)
+    assert events.PICK not in table.question()[:: events.SIZE]
 
 
 MISTAKES = {

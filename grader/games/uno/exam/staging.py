@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from grader.games.uno import events
-from grader.games.uno.cards import COLORS, DECK, RANK, WILD, from_names
+from grader.games.uno.cards import COLOR, COLORS, DECK, RANK, WILD, from_names
 from grader.games.uno.exam.director import NUMBERS, Director, Script
 from grader.games.uno.exam.scenes import Seating
 from grader.games.uno.table import UnoTable
@@ -21,8 +21,10 @@ def stage(seating: Seating, seats: int, top: str, color: str, hand: Sequence[str
     others = [unseen[seat :: seats - 1][:7] for seat in range(seats - 1)]
     table.pile, table.drawn = unseen[sum(map(len, others)) :], 0
     table.discards = [table.top]
-    table.set_position([cards, *others], top_card, COLORS.index(color))
+    is_called = RANK[top_card] >= WILD and table.rules.wild_sets_color
+    to_match = COLORS.index(color) if is_called else COLOR[top_card]
+    table.set_position([cards, *others], top_card, to_match)
     table.log += bytes((events.PLAY, seats - 1, top_card))
-    if RANK[top_card] >= WILD:
+    if is_called:
         table.log += bytes((events.PICK, seats - 1, table.color))
     return table
