@@ -111,8 +111,8 @@ _TOP_KINDS = [
 ]
 
 
-def _position(top: Top, held: Sequence[Cards], decisions: int = 1) -> Recipe:
-    return lambda scenes: scenes.position(top, held, decisions)
+def _position(top: Top, held: Sequence[Cards]) -> Recipe:
+    return lambda scenes: scenes.position(top, held)
 
 
 def _opening(card: Cards, hand: Cards, decisions: int = 3, seats: int | None = None) -> Recipe:

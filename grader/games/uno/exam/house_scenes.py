@@ -22,6 +22,7 @@ from grader.games.uno.rules import UnoRules
 _TOP = 5
 _MOST_STACKED = {DRAW_TWO: 8, WILD_DRAW_FOUR: 4}
 _BLOCK = 6
+_NONE: Cards = frozenset()
 
 
 class _Stacked(Director):
@@ -47,9 +48,7 @@ Recipe = Callable[[_Stacked], tuple[int, int]]
 
 def trials(seating: Seating, rules: UnoRules, sizes: Sequence[int]) -> list[Trial]:
     """They are the same under every seed and effort."""
-    recipes: list[tuple[Recipe, int]] = []
-    for seats in sizes:
-        recipes += [(recipe, seats) for recipe in _recipes(rules, seats)]
+    recipes = [(recipe, seats) for seats in sizes for recipe in _recipes(rules, seats)]
 
     def scenes(start: int) -> Iterator[Scene]:
         for number, (recipe, seats) in enumerate(recipes[start : start + _BLOCK], start):
@@ -67,24 +66,23 @@ def _recipes(rules: UnoRules, seats: int) -> Iterator[Recipe]:
                     yield partial(_under_a_stack, rank=rank, height=height, held=held)
     if rules.seven_zero:
         for rank in (7, 7, 0):
-            yield partial(_holding, kinds=partial(_in_the_color, rank))
+            yield partial(_holding, in_color=of_rank(rank))
     if rules.draw_until_playable:
         for misfits in (0, 1, 10, 40)[: 4 if seats < 5 else 3]:
             yield partial(_drawing_on, misfits=misfits)
     if rules.wild_draw_four == "no_color_match":
         four = of_rank(WILD_DRAW_FOUR)
-        yield partial(_holding, kinds=lambda color: [four, NUMBERS & of_color(color)])
-        yield partial(_holding, kinds=lambda color: [four, of_rank(_TOP) - of_color(color)])
-        yield partial(_holding, kinds=lambda color: [four, of_rank(WILD)])
+        yield partial(_holding, wild=four, in_color=NUMBERS)
+        yield partial(_holding, wild=four, off_color=of_rank(_TOP))
+        yield partial(_holding, wild=four, off_color=of_rank(WILD))
 
 
-def _in_the_color(rank: int, color: int) -> list[Cards]:
-    return [of_rank(rank) & of_color(color)]
-
-
-def _holding(director: _Stacked, kinds: Callable[[int], list[Cards]]) -> tuple[int, int]:
+def _holding(
+    director: _Stacked, wild: Cards = _NONE, in_color: Cards = _NONE, off_color: Cards = _NONE
+) -> tuple[int, int]:
     """The player moves first, with one of each kind and nothing else that fits."""
-    for kind in kinds(director.color):
+    color = of_color(director.color)
+    for kind in (wild, in_color & color, off_color - color):
         director.give(director.seat, director.take(kind))
     return director.seat, 4
 

@@ -67,7 +67,7 @@ class UnoScenes:
         director = self._director(seats or self._size(), Script())
         return self._scene(director, self._rng.randrange(director.seats), decisions)
 
-    def position(self, top: Top, held: Sequence[Cards], decisions: int = 1) -> Scene:
+    def position(self, top: Top, held: Sequence[Cards]) -> Scene:
         """The player's first decision is on `top`, with a card from each of `held` and no other
         that fits. If it draws, the card is as likely to fit as not."""
         rng, (card, color) = self._rng, top
@@ -88,7 +88,7 @@ class UnoScenes:
             turned_up = director.take(NUMBERS & of_color(color))
             director.fill(first, unplayable(RANK[turned_up[0]], color))
         director.open_with(turned_up)
-        return self._scene(director, first, decisions)
+        return self._scene(director, first, 1)
 
     def opening(self, card: Cards, hand: Cards, decisions: int, seats: int | None = None) -> Scene:
         """The player moves first on one of `card`, holding as many of `hand` as there are."""
@@ -143,9 +143,8 @@ class UnoScenes:
         director = self._director(self._sizes[0], script)
         (card,) = director.take(NUMBERS)
         director.open_with([card])
-        stuck = unplayable(RANK[card], COLOR[card]) - PENALTIES
         for seat in range(director.seats):
-            director.fill(seat, stuck)
+            director.fill(seat, unplayable(RANK[card], COLOR[card]) - PENALTIES)
         return self._scene(
             director, rng.randrange(director.seats), 2 * size + (0 if standstill else 60)
         )
