@@ -96,27 +96,28 @@ _Snippet = _JavaSnippet | _PythonSnippet
 
 def snippet(example: Example, language: Language, player_class: str) -> str:
     code = _JavaSnippet(player_class) if language == "java" else _PythonSnippet(player_class)
-    if example.call in INTERFACE.decisions and example.top:
+    call, top = example.call, example.top
+    if call != "constructor":
         code.call("deckShuffles")
-        (_choice if example.call == "makeChoice" else _color_pick)(code, example, example.top)
-    elif example.call in (STACK, SWAP) and example.top:
-        code.call("deckShuffles")
-        (_stack if example.call == STACK else _swap)(code, example, example.top)
-    elif example.call in INTERFACE.notifications + HAND_NOTIFICATIONS:
+    if call in ("makeChoice", STACK) and top:
+        _card_choice(code, example, top)
+    elif call == "pickColor" and top:
+        _color_pick(code, example, top)
+    elif call == SWAP and top:
+        _swap(code, example, top)
+    elif call in INTERFACE.notifications + HAND_NOTIFICATIONS:
         arguments = [_argument(code, text) for text in example.arguments]
         if not all(arguments):
             return ""
-        code.call("deckShuffles")
-        if example.call != "startGame":
+        if call != "startGame":
             code.call("startGame", str(example.seats), "0", code.card(_OPENING))
-        code.call(example.call, *arguments)
-    elif example.call != "constructor":
+        code.call(call, *arguments)
+    elif call != "constructor":
         return ""
     return "\n".join(code.lines)
 
 
-def _lead_up(code: _Snippet, example: Example, top: str) -> tuple[str, str]:
-    """Tell of the play of `top`. Returns the hand and the color, as code."""
+def _card_choice(code: _Snippet, example: Example, top: str) -> None:
     color = code.color(example.color or _OPENING_COLOR)
     code.call("startGame", str(example.seats), "0", code.card(_OPENING))
     code.top(top)
@@ -124,16 +125,8 @@ def _lead_up(code: _Snippet, example: Example, top: str) -> tuple[str, str]:
     if is_wild(top):
         code.call("playerPicks", color)
     hand = code.hand([code.card(name) for name in example.hand], live=False)
-    return hand, color
-
-
-def _choice(code: _Snippet, example: Example, top: str) -> None:
-    code.call("makeChoice", "top", *_lead_up(code, example, top), show=True)
-
-
-def _stack(code: _Snippet, example: Example, top: str) -> None:
-    hand, _ = _lead_up(code, example, top)
-    code.call(STACK, "top", hand, str(example.state["penalty"]), show=True)
+    last = str(example.state["penalty"]) if example.call == STACK else color
+    code.call(example.call, "top", hand, last, show=True)
 
 
 def _swap(code: _Snippet, example: Example, seven: str) -> None:
