@@ -97,7 +97,7 @@ class Uno(Game):
         return advice.advise(fault, samples, language, self.rules)
 
     def snippet(self, example: Example, language: Language, player_class: str) -> str:
-        return snippets.snippet(example, language, player_class)
+        return snippets.snippet(example, language, player_class, self.rules)
 
     def replay(self, record: Record) -> list[Frame]:
         seats = len(record.players)

@@ -145,6 +145,7 @@ def test_a_shrunk_fault_keeps_the_rule_that_anything_follows_a_wild():
     table = game.restage(Example(top="Wild", color="Red", seats=2), ["Blue 5"])
     assert table.answers() == (0,)
     assert events.PICK not in table.question()[:: events.SIZE]
+    assert "player_picks" not in game.snippet(table.example(), "python", "A:A")
 
 
 MISTAKES = {

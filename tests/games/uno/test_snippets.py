@@ -8,7 +8,7 @@ import pytest
 from rich.console import Console
 
 from grader import assets
-from grader.games.uno.advice.snippets import snippet
+from grader.games import load_game
 from grader.report.terminal import Screen
 from grader.results import Example
 from grader.runtime.jdk import find_jdk
@@ -71,4 +71,4 @@ def test_java_snippets_make_the_same_call(tmp_path):
 
 def test_an_argument_forged_by_the_player_never_becomes_code():
     example = Example(call="playerDraws", arguments=["__import__('os')"], seats=2)
-    assert snippet(example, "python", "A:A") == ""
+    assert load_game("uno").snippet(example, "python", "A:A") == ""

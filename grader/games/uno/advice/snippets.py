@@ -9,6 +9,7 @@ from grader.games.explaining import java_constructor, python_constructor, python
 from grader.games.uno.advice.examples import is_number, is_wild, rank, situation
 from grader.games.uno.cards import COLORS, NAME, RANKS
 from grader.games.uno.interface import HAND_NOTIFICATIONS, INTERFACE, STACK, SWAP
+from grader.games.uno.rules import UnoRules
 from grader.results import Example
 from grader.submission import Language
 from grader.text import snake_case
@@ -94,13 +95,13 @@ class _PythonSnippet:
 _Snippet = _JavaSnippet | _PythonSnippet
 
 
-def snippet(example: Example, language: Language, player_class: str) -> str:
+def snippet(example: Example, language: Language, player_class: str, rules: UnoRules) -> str:
     code = _JavaSnippet(player_class) if language == "java" else _PythonSnippet(player_class)
     call, top = example.call, example.top
     if call != "constructor":
         code.call("deckShuffles")
     if call in ("makeChoice", STACK) and top:
-        _card_choice(code, example, top)
+        _card_choice(code, example, top, rules)
     elif call == "pickColor" and top:
         _color_pick(code, example, top)
     elif call == SWAP and top:
@@ -117,12 +118,12 @@ def snippet(example: Example, language: Language, player_class: str) -> str:
     return "\n".join(code.lines)
 
 
-def _card_choice(code: _Snippet, example: Example, top: str) -> None:
+def _card_choice(code: _Snippet, example: Example, top: str, rules: UnoRules) -> None:
     color = code.color(example.color or _OPENING_COLOR)
     code.call("startGame", str(example.seats), "0", code.card(_OPENING))
     code.top(top)
     code.call("playerPlays", str(example.seats - 1), "top")
-    if is_wild(top):
+    if is_wild(top) and rules.wild_sets_color:
         code.call("playerPicks", color)
     hand = code.hand([code.card(name) for name in example.hand], live=False)
     last = str(example.state["penalty"]) if example.call == STACK else color
