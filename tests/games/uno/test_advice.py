@@ -150,3 +150,9 @@ def test_with_no_program_both_languages_are_offered():
     hint = explained(None, code="no_player").hint
     assert "`.java`" in hint
     assert "`.py`" in hint
+
+
+def test_a_notification_reported_without_its_arguments_is_left_to_general_advice():
+    example = Example(call="playerPlays")
+    fault = Fault(code="exception", role="player", message="IndexError", example=example)
+    assert load_game("uno").advise(fault, [fault], "python") is None

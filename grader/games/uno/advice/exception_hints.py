@@ -74,7 +74,7 @@ def _wrong_kind_of_card(seen: FaultEvidence) -> str | None:
 def _only_at_large_tables(seen: FaultEvidence) -> bool:
     """Whether it is always a seat's number, and never one of the first two, that does not fit."""
     seats = [
-        example.arguments[0] if example.call in ("playerPlays", "playerDraws") else ""
+        "".join(example.arguments[:1]) if example.call in ("playerPlays", "playerDraws") else ""
         for example in seen.examples
     ]
     return seen.plenty and all(seat.isdecimal() and seat not in ("0", "1") for seat in seats)
