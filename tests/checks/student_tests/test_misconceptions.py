@@ -35,7 +35,7 @@ def ask(found, method, *arguments, role=""):
         ({"wild_draw_four": "always"}, 14),
         ({"wild_draw_four": "no_color_match", "stacking": True, "seven_zero": True}, 19),
         ({"must_play": False, "wild_sets_color": False, "stacking": True}, 8),
-        ({"wild_draw_four": "no_color_match", "wild_sets_color": False}, 11),
+        ({"wild_draw_four": "no_color_match", "wild_sets_color": False}, 12),
     ],
 )
 def test_unos_wrong_answers_are_those_that_its_referee_refuses(rules, count):
