@@ -98,6 +98,10 @@ def card_marks(outcomes: Sequence[Outcome], rules: UnoRules, cards: str) -> list
         capped=False,
     )
     choices = situations.reachable(situations.CARD_CHOICES, rules)
+    if not rules.must_play and not any(
+        outcome.decisions["swap"] or outcome.failed_in in choices for outcome in outcomes
+    ):
+        choices.pop("swap", None)  # A player may then keep every 7, and is never asked.
     return [*tally(outcomes, cards, choices, 0.5), games]
 
 
@@ -107,8 +111,8 @@ _TOP_KINDS = [
 ]
 
 
-def _position(top: Top, held: Sequence[Cards], decisions: int = 1) -> Recipe:
-    return lambda scenes: scenes.position(top, held, decisions)
+def _position(top: Top, held: Sequence[Cards]) -> Recipe:
+    return lambda scenes: scenes.position(top, held)
 
 
 def _opening(card: Cards, hand: Cards, decisions: int = 3, seats: int | None = None) -> Recipe:
