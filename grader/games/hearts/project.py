@@ -33,6 +33,7 @@ _OBJECTIONS = {
     "out_of_turn": "it is another player's turn",
     "card_not_in_hand": "the player does not hold that card",
     "passed_card_not_in_hand": "the player does not hold those cards",
+    "two_of_clubs_must_lead": "the two of clubs must lead",
     "did_not_follow_suit": "the player holds a card of the suit led",
     "led_hearts_unbroken": "hearts are not broken, and the player holds another suit",
     "points_on_first_trick": "points may not go on the first trick",

@@ -80,6 +80,14 @@ def test_a_fault_is_found_at_its_line(pattern, change, reason):
     assert reason in found.text
 
 
+def test_an_opening_lead_of_another_card_is_named():
+    at = first("TWO of CLUBS")
+    leader = LOG[at].split()[0]
+    other = next(line for line in LOG[at + 1 :] if line.startswith(f"{leader} plays"))
+    found = replay(HeartsRules(), [*LOG[:at], other, *LOG[at + 1 :]])
+    assert (found.line, found.text) == (at + 1, "the two of clubs must lead")
+
+
 def test_the_rubrics_rules_are_the_ones_enforced():
     loose = HeartsRules(queen_breaks_hearts=True)
     logs = [logged(seed, loose)[0] for seed in range(4)]
