@@ -31,7 +31,7 @@ from grader.runtime.sandbox import Sandbox, SandboxLost
 TEST_SECONDS = 4
 """Of processor time for one test, or of time that it spends idle."""
 SABOTAGED_SECONDS = 1
-"""The same, where a method is broken and so a hang is to be expected."""
+"""The same, where a method is broken and so a hang is to be expected. Slow tests raise it."""
 SUITE_SECONDS = 90
 """Of processor time for all runs together."""
 MOST_TESTS = 3000
@@ -60,6 +60,8 @@ class RunnerMessage(BaseModel):
     coverage: dict[str, dict[int, bool]] = {}
     methods: dict[str, tuple[str, int]] = {}
     reached: list[str] = []
+    """The subject's methods that were entered since the last `begin` or `end`."""
+    slowest_ms: int = 0
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,8 @@ class SuiteRun:
     stopped: set[str] = field(default_factory=set)
     """What hung or ended the runner, and should be skipped from now on."""
     reached: dict[str, set[str]] = field(default_factory=dict)
-    """By test: the subject's methods that it entered."""
+    """By test, class or file: the subject's methods that it entered itself."""
+    slowest_ms: int = 0
     coverage: dict[str, dict[int, bool]] = field(default_factory=dict)
 
 
@@ -108,7 +111,7 @@ class Suite:
             "call_ms": round(1000 * sandbox.limits.bank_seconds),
         }
         self._space: Workspace | None = None
-        self._restarts = 0
+        self._restarts = self._slowest_ms = 0
         self.broken: dict[str, TestResult] = {}
         """The test files that do not compile."""
         self.methods: dict[str, tuple[str, int]] = {}
@@ -136,7 +139,9 @@ class Suite:
         run ends soon after its first failure.
         """
         lost = SuiteRun()
-        test_ms = 1000 * (SABOTAGED_SECONDS if sabotage else TEST_SECONDS)
+        test_ms = 1000 * TEST_SECONDS
+        if sabotage:  # A test that is merely slow must not seem to hang.
+            test_ms = max(round(1000 * SABOTAGED_SECONDS), 2 * self._slowest_ms)
         request = {"seed": seed, "coverage": coverage, "sabotage": sabotage, "test_ms": test_ms}
         while True:
             space, skipped = self._space or self._start(), skip | lost.stopped
@@ -144,6 +149,8 @@ class Suite:
             run, unfinished, is_alive = self._follow(space, asked, new_listener())
             lost.stopped |= {t for t, each in run.results.items() if each.outcome == "hung"} - skip
             lost.results |= {t: run.results[t] for t in lost.stopped - skipped}
+            if not sabotage:
+                self._slowest_ms = run.slowest_ms
             if is_alive and not unfinished:
                 return replace(run, results=run.results | lost.results, stopped=lost.stopped)
             outcome = "hung" if not is_alive and self._ending(space) == _HUNG else "exited"
@@ -168,6 +175,8 @@ class Suite:
         run, begun = SuiteRun(), dict[str, RunnerMessage]()
         _say(space, request)
         while (message := _hear(space)) and message.kind != "ready":
+            if begun and message.kind != "call":
+                run.reached.setdefault(next(reversed(begun)), set()).update(message.reached)
             if message.kind == "begin":
                 begun[message.id] = message
             reply = listener(message, next(reversed(begun), ""))
@@ -175,10 +184,10 @@ class Suite:
                 _say(space, reply)
             elif message.kind == "end" and (start := begun.pop(message.id, None)):
                 run.results[message.id] = self._result(start, message)
-                run.reached[message.id] = set(message.reached)
             if len(run.results) + len(begun) > MOST_TESTS:
                 raise GraderError(f"There are more than {MOST_TESTS:,} tests.")
-        run.coverage = message.coverage if message else {}
+        if message:
+            run.coverage, run.slowest_ms = message.coverage, message.slowest_ms
         return run, next(reversed(begun.values()), None), message is not None
 
     def _result(self, start: RunnerMessage, end: RunnerMessage) -> TestResult:

@@ -101,7 +101,9 @@ class JavaProject(ProjectCode):
         prefixes = {n[: dot.start()] for n in file.names for dot in re.finditer(r"\.|$", n)}
         for name, other in self._classes.items():
             is_in_sight = package_of(name) in open_packages
-            if name in prefixes or (is_in_sight and simple_name(name) in prefixes):
+            if (package_of(name) and name in prefixes) or (
+                is_in_sight and simple_name(name) in prefixes
+            ):
                 yield other
 
     def prepare(self, commands: Commands) -> dict[str, bytes]:

@@ -3,7 +3,7 @@
 It runs in the sandbox, in the project's folder: `launcher.py MODE MODULE FOLDER...`.
 """
 
-import importlib
+import importlib.util
 import io
 import logging
 import os
@@ -60,9 +60,12 @@ def hold_to_the_images_python() -> None:
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
-def load(module: str) -> None:
+def build(module: str, runs_it: bool) -> None:
     try:
-        importlib.import_module(module)
+        if runs_it:
+            importlib.import_module(module)
+        elif (spec := importlib.util.find_spec(module)) and spec.origin:
+            SourceFileLoader(module, spec.origin).get_code(module)
     except BaseException as error:  # Even `sys.exit`, in a script with no guard.
         frames, home = traceback.extract_tb(error.__traceback__), Path.cwd()
         own = [
@@ -100,7 +103,7 @@ if __name__ == "__main__":
         hold_to_the_images_python()
     site.setquit()  # `-S` leaves out `exit` and `quit`.
     threading.Thread(target=watch, daemon=True).start()
-    if mode == "load":
-        load(wanted)
-    elif mode != "pass":
+    if mode in ("load", "parse"):
+        build(wanted, runs_it=mode == "load")
+    else:
         run(wanted, logs_all=mode == "log")

@@ -104,9 +104,9 @@ class PythonProject(ProjectCode):
         return launcher | {path: text.encode(errors="replace") for path, text in texts.items()}
 
     def build_command(self, commands: Commands, path: str) -> list[str]:
-        # Loading a script would run it. Its errors show when it is run.
+        # Loading a script would run it. Its other errors show when it is run.
         is_script = path in self.programs() and "__name__" not in self.sources[path]
-        return self._command(commands, path, "pass" if is_script else "load")
+        return self._command(commands, path, "parse" if is_script else "load")
 
     def explain(self, errors: str) -> BuildFailure:
         said = errors.strip().rpartition("\n")[2]

@@ -17,6 +17,8 @@ public final class Clock implements Runnable {
     static volatile Span test;
     /** Null outside the player. */
     static volatile Span call;
+    /** The most that anything in this run has used of its limit, in milliseconds. */
+    static volatile long slowest;
 
     private static volatile boolean stopping;
     private static volatile boolean sweeping;
@@ -41,9 +43,10 @@ public final class Clock implements Runnable {
                 idle = 0;
             }
             idle += TICK_MS;
-            long over = Math.max(idle, worked - began) - limit;
-            overdue |= over > 0;
-            return over;
+            long used = Math.max(idle, worked - began);
+            slowest = Math.max(slowest, used);
+            overdue |= used > limit;
+            return used - limit;
         }
     }
 

@@ -99,7 +99,7 @@ public final class Main {
             Thread.interrupted();
             Clock.endStrayThreads();
             Object lines = (boolean) request.get("coverage") ? main.coverage.lines(main.build.origins) : Map.of();
-            request = Host.ask(Map.of("kind", "ready", "coverage", lines));
+            request = Host.ask(Map.of("kind", "ready", "coverage", lines, "slowest_ms", Clock.slowest));
         }
     }
 
@@ -116,6 +116,7 @@ public final class Main {
         PostDiscoveryFilter wanted = test -> FilterResult.includedIf(skip.stream().noneMatch(
                 id -> (test.getUniqueId() + "/").startsWith(id + "/")));
         Hooks.beginRun();
+        Clock.slowest = 0;
         Reporter reporter = new Reporter(build.origins, request);
         for (String name : testClasses) {
             if (skip.contains(name) || reporter.isSatisfied) {

@@ -29,11 +29,11 @@ final class Reporter implements TestExecutionListener {
     /** {@code within} is what can be skipped: for one case of a method, the method. */
     void begin(String id, String within, String name, boolean isTest) {
         Hooks.begin(id, (int) request.get("seed"));
-        Subject.ENTERED.clear();
         // JUnit cannot leave out one case, so one that is known to hang is cut short.
         boolean unwanted = isSatisfied || skip.contains(id);
         Clock.test = new Clock.Span(unwanted ? Clock.TICK_MS : (int) request.get("test_ms"));
-        Host.tell(Map.of("kind", "begin", "id", id, "unit", within, "name", name, "is_test", isTest));
+        Host.tell(Map.of("kind", "begin", "id", id, "unit", within, "name", name, "is_test", isTest,
+                "reached", Subject.takeEntered()));
     }
 
     void end(String id, String outcome, Throwable thrown) {
@@ -47,16 +47,17 @@ final class Reporter implements TestExecutionListener {
             }
         }
         String message = thrown == null ? "" : thrown.toString();
-        String ending = Clock.isOverdue(Clock.test) ? "hung" : Hooks.exited ? "exited" : outcome;
+        String late = isSatisfied ? "skipped" : "hung"; // Being cut short is no failure.
+        String ending = Clock.isOverdue(Clock.test) ? late : Hooks.exited ? "exited" : outcome;
         Clock.test = new Clock.Span((int) request.get("test_ms")); // For whatever cleans up.
         Thread.interrupted();
-        isSatisfied |= request.get("sabotage") != null && thrown != null && !ending.equals("skipped");
-        Host.tell(Map.of("kind", "end", "id", id, "outcome", ending, "reached", List.copyOf(Subject.ENTERED),
+        boolean isNewFailure = thrown != null && !ending.equals("skipped") && !skip.contains(id);
+        isSatisfied |= request.get("sabotage") != null && isNewFailure;
+        Host.tell(Map.of("kind", "end", "id", id, "outcome", ending, "reached", Subject.takeEntered(),
                 "message", message.substring(0, Math.min(message.length(), 500)),
                 "trace", trace.subList(0, Math.min(trace.size(), 30)),
                 "asserted", thrown instanceof AssertionError));
         Hooks.exited = false;
-        Subject.ENTERED.clear();
     }
 
     @Override

@@ -29,13 +29,20 @@ public final class Subject {
 
     /** By name and descriptor: the name and the first line. */
     static final Map<String, List<Object>> METHODS = new TreeMap<>();
-    static final Set<String> ENTERED = ConcurrentHashMap.newKeySet();
+    private static final Set<String> ENTERED = ConcurrentHashMap.newKeySet();
 
     private Subject() {
     }
 
     public static void enter(String method) {
         ENTERED.add(method);
+    }
+
+    /** The methods entered since this was last called. */
+    static List<String> takeEntered() {
+        List<String> entered = List.copyOf(ENTERED);
+        ENTERED.clear();
+        return entered;
     }
 
     /** What a broken method returns: nothing much, or for variant 1 something else. */

@@ -23,15 +23,20 @@ class Span:
         self.worked, self.idle = self.began, 0.0
 
     def is_over(self) -> bool:
+        global slowest
         if awaiting_host or process_time() - self.worked > IDLE:
             self.worked, self.idle = process_time(), 0
         self.idle += TICK
-        return max(self.idle, self.worked - self.began) > self.limit
+        used = max(self.idle, self.worked - self.began)
+        slowest = max(slowest, used)
+        return used > self.limit
 
 
 test: Span | None = None
 call: Span | None = None
 awaiting_host = False
+slowest = 0.0
+"""The most that anything in this run has used of its limit, in seconds."""
 _overdue_call: Span | None = None
 
 

@@ -8,6 +8,13 @@ sabotage: tuple[str, int] | None = None
 _STAND_INS = {"bool": "True", "str": "'A'", "list": "[]", "set": "set()", "dict": "{}"}
 
 
+def take_entered() -> list[str]:
+    """The methods entered since this was last called."""
+    taken = list(entered)
+    entered.clear()
+    return taken
+
+
 def public_methods(tree: ast.Module, name: str) -> dict[str, ast.FunctionDef]:
     """By name and line, because a property's getter and setter share a name."""
     return {

@@ -91,11 +91,14 @@ class Reporter:
     def begin(self, name, is_test):
         clock.test, self.ending = clock.Span(self.test_ms), {"outcome": "passed"}
         hooks.test, hooks.unseen, hooks.calls_made = name, 0, 0
-        subject.entered.clear()
         random.seed(f"{self.seed} {name}")
         for generator in self.generators:
             generator.seed(random.random())
-        hooks.tell("begin", id=name, unit=name, name=name, is_test=is_test)
+        reached = subject.take_entered()
+        hooks.tell("begin", id=name, unit=name, name=name, is_test=is_test, reached=reached)
+
+    def end(self, name):
+        hooks.tell("end", id=name, reached=subject.take_entered(), **self.ending)
 
     def fail(self, error):
         if self.ending["outcome"] != "passed":
@@ -131,7 +134,7 @@ class Reporter:
         report = (yield).get_result()
         if isinstance(collector, pytest.Module):
             self.note(report, getattr(report, "call", None))
-            hooks.tell("end", id=collector.nodeid, **self.ending)
+            self.end(collector.nodeid)
 
     def pytest_collection_modifyitems(self, items):
         items[:] = [item for item in items if item.nodeid not in self.skip]
@@ -143,7 +146,7 @@ class Reporter:
     def pytest_runtest_protocol(self, item):
         self.begin(item.nodeid, True)
         if not (yield).excinfo:
-            hooks.tell("end", id=item.nodeid, reached=list(subject.entered), **self.ending)
+            self.end(item.nodeid)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call):
@@ -163,6 +166,7 @@ def run(request):
     real_seed, random.Random.seed = random.Random.seed, seed_from_the_test
     modules, path = set(sys.modules), list(sys.path)
     hooks.players.clear()
+    clock.slowest = 0
     if files := [file for file in plan["tests"] if file not in skip]:
         # Whatever stops pytest outside a file or a test lies in a conftest.py.
         options = OPTIONS + ["--noconftest"] * ("conftest.py" in skip)
@@ -191,7 +195,10 @@ def run_with_coverage(request):
     meter.stop()
     files = {}
     for place, source in places.items():
-        _, statements, _, missing, _ = meter.analysis2(place)
+        try:
+            _, statements, _, missing, _ = meter.analysis2(place)
+        except coverage.CoverageException:  # It does not parse, which matters only to its users.
+            continue
         lines = files.setdefault(source, {})
         lines |= {line: lines.get(line, False) or line not in missing for line in statements}
     return files
@@ -215,7 +222,7 @@ def main():
     request = hooks.ask("ready", methods=subject_methods())
     while True:
         lines = (run_with_coverage if request["coverage"] else run)(request)
-        request = hooks.ask("ready", coverage=lines or {})
+        request = hooks.ask("ready", coverage=lines or {}, slowest_ms=round(1000 * clock.slowest))
 
 
 if __name__ == "__main__":

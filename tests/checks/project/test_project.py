@@ -7,6 +7,7 @@ import pytest
 
 from grader.checks.legality import Verdict
 from grader.checks.project import review
+from grader.checks.student_tests import suite
 from grader.checks.task import Task
 from grader.errors import InputError
 from grader.games.hearts.game import Hearts
@@ -90,6 +91,79 @@ def test_only_a_passing_test_that_asserts_notices_a_broken_method():
         "No passing test reaches pass_cards, winners",
         "No test notices the breaking of legal_cards, play",
     ]
+
+
+PYTHON_PROJECT = {
+    "engine.py": """class GameEngine:
+    def start(self): self.ready = 1 + 1
+    def unchecked(self): self.other = 1 + 1
+""",
+    "window.py": "def draw(:",
+    "test_engine.py": """import time
+from engine import GameEngine
+ENGINE = GameEngine()
+ENGINE.start()
+def test_slow():
+    time.sleep(0.5)
+    ENGINE.unchecked()
+    assert ENGINE.ready == 2
+""",
+}
+JAVA_PROJECT = {
+    "GameEngine.java": """public class GameEngine {
+        int ready, other;
+        public void start() { ready += 2; }
+        public int[] unchecked() { return new int[other + 1]; }
+    }""",
+    "ACasesTest.java": """class ACasesTest {
+        @org.junit.jupiter.api.RepeatedTest(2) void cases(org.junit.jupiter.api.RepetitionInfo it) {
+            assert it.getCurrentRepetition() == 1;
+        }
+    }""",
+    "EngineTest.java": """import org.junit.jupiter.api.*;
+    @TestMethodOrder(MethodOrderer.MethodName.class)
+    class EngineTest {
+        static GameEngine engine = new GameEngine();
+        @BeforeAll static void before() { engine.start(); }
+        @Test void crashes() { engine.unchecked().clone(); }
+        @Test void slow() throws Exception {
+            Thread.sleep(500);
+            assert engine.ready == 2;
+        }
+    }""",
+}
+
+
+@docker
+@pytest.mark.parametrize(
+    ("files", "failing"), [(PYTHON_PROJECT, []), (JAVA_PROJECT, ["repetition 2 of 2 fails"])]
+)
+def test_only_what_a_broken_method_causes_counts_as_noticing(files, failing, monkeypatch):
+    """Not a slow test, a failing case or another file's error. Setting up reaches a method."""
+    monkeypatch.setattr(suite, "SABOTAGED_SECONDS", 0.2)
+    added = {path: text.encode() for path, text in files.items()}
+    found = checked("engine_tests", "SampleUnfinished", added=added)
+    assert [title.removeprefix("ACasesTest.cases ") for title in failures(found)] == [
+        *failing,
+        "No test notices the breaking of unchecked",
+    ]
+
+
+@docker
+@pytest.mark.parametrize(("last_line", "fraction"), [("input()", 1), ("input(", 0)])
+def test_an_engine_in_a_script_is_compiled_but_not_run(last_line, fraction):
+    added = {"main.py": f"{PYTHON_PROJECT['engine.py']}{last_line}\n".encode()}
+    assert checked("engine", "SampleUnfinished", added=added).fraction == fraction
+
+
+def test_a_class_in_a_package_needs_none_of_the_default_package():
+    texts = {
+        "Engine.java": "package game; class Engine { Card card; }",
+        "game/Card.java": "package game; class Card { }",
+        "Card.java": "class Card {",
+    }
+    code = {path: read_source(path, text.encode(), "java") for path, text in texts.items()}
+    assert JavaProject(code, {}).needed_by("Engine.java") == ["Engine.java", "game/Card.java"]
 
 
 @docker
