@@ -52,13 +52,6 @@ _TITLES = {
     strategy.OVERTAKE: "PredictableRobot plays high when it must overtake, and is not last",
     strategy.TAKE: "PredictableRobot plays low when it must win, and is last",
 }
-_READINGS = {
-    low: [
-        strategy.Reading(order, low, first) for order in strategy._ORDERS for first in (True, False)
-    ]
-    for low in (True, False)
-}
-_JAVA_TABLE = "getCurrentTrick.getTrick.getCard"
 _PATHS = {
     "java": (
         "toCompactString",
@@ -107,9 +100,8 @@ class HeartsMisconceptions(Misconceptions):
             wrong["same_card"] = legal
         elif call.role == PREDICTABLE and legal:
             rule, cards = strategy.rule_for(RobotChoice(0, 0, hand, legal, tuple(trick), best, 0))
-            wants_lowest = rule in (strategy.LEAD, strategy.OVERTAKE)
-            right = mask_of(reading.pick(cards) for reading in _READINGS[wants_lowest])
-            pick = max if wants_lowest else min
+            right = mask_of(reading.pick(cards) for reading in strategy.READINGS[rule])
+            pick = max if rule in strategy.WANTS_LOWEST else min
             if others := members(cards & ~right):
                 wrong[rule] = 1 << pick(others, key=RANK.__getitem__)
             if rule == strategy.DUCK:
@@ -126,7 +118,7 @@ class HeartsMisconceptions(Misconceptions):
         own = list(map(str, call.answer)) if isinstance(call.answer, list) else []
         is_legal = len(own) == len(set(own) & set(hand)) == PASS_SIZE
         passed = own if is_legal else hand[:PASS_SIZE]
-        foreign = NAME[lowest(ALL_CARDS & ~mask_of(to_cards(hand)))]
+        foreign = NAME[lowest(ALL_CARDS & ~mask_named(hand))]
         wrong = {"short_pass": passed[:-1], "foreign_pass": [*passed[:-1], foreign]}
         if call.role == RANDOM:
             wrong["same_pass"] = hand[:PASS_SIZE]

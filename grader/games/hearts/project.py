@@ -12,6 +12,7 @@ from functools import partial
 from itertools import permutations
 
 from grader.games.base import IllegalMove
+from grader.games.hearts.bots import LINE_UP
 from grader.games.hearts.cards import LONG_NAME, TWO_OF_CLUBS, Card, spelled, to_cards
 from grader.games.hearts.engine import GameEngine, Phase
 from grader.games.hearts.interface import INTERFACE, robot_name
@@ -45,7 +46,7 @@ _DUE = {Phase.DEALING: "a deal", Phase.PASSING: "a pass", Phase.PLAYING: "a play
 
 def hearts_project(rules: HeartsRules) -> Project:
     line_up = tuple(
-        PlayerType(robot_name(role.name), role.class_pattern, 1 + (role.name == "random"))
+        PlayerType(robot_name(role.name), role.class_pattern, LINE_UP.count(role.name))
         for role in INTERFACE.roles
     )
     return Project("hearts.game.GameEngine", 10_000, line_up, partial(replay, rules))

@@ -29,7 +29,7 @@ OCCASIONS = {
     OVERTAKE: "forced above the best card",
     TAKE: "playing last",
 }
-_WANTS_LOWEST = (LEAD, OVERTAKE)
+WANTS_LOWEST = (LEAD, OVERTAKE)
 _MOST_WEIGHED = 500
 
 _KEYS = {"points": POINTS, "rank": RANK, "suit": SUIT}
@@ -69,9 +69,11 @@ class Reading:
         return f"{'lowest' if self.lowest else 'highest'} by {keys}"
 
 
-_READINGS = {
-    lowest: [Reading(order, lowest, first) for order in _ORDERS for first in (True, False)]
-    for lowest in (True, False)
+READINGS = {
+    rule: [
+        Reading(order, rule in WANTS_LOWEST, first) for order in _ORDERS for first in (True, False)
+    ]
+    for rule in RULES
 }
 
 
@@ -111,8 +113,7 @@ def compare(choices: Sequence[RobotChoice]) -> dict[str, Agreement]:
             cases[rule].append((place, cards, choice.chosen))
 
     def fits(rule: str, clubs_first: bool) -> Iterator[Agreement]:
-        for order in _ORDERS:
-            reading = Reading(order, rule in _WANTS_LOWEST, clubs_first)
+        for reading in (each for each in READINGS[rule] if each.clubs_first == clubs_first):
             departures = []
             for place, cards, chosen in cases[rule]:
                 expected = reading.pick(cards)
@@ -127,7 +128,7 @@ def compare(choices: Sequence[RobotChoice]) -> dict[str, Agreement]:
     }
     # Each rule has its own order of keys, but the suit order's direction is shared among them.
     wholes = [
-        {rule: best[rule, for_lowest if rule in _WANTS_LOWEST else for_highest] for rule in RULES}
+        {rule: best[rule, for_lowest if rule in WANTS_LOWEST else for_highest] for rule in RULES}
         for for_highest, for_lowest in _SUIT_DIRECTIONS
     ]
     return min(wholes, key=lambda whole: sum(len(fit.departures) for fit in whole.values()))
@@ -135,7 +136,7 @@ def compare(choices: Sequence[RobotChoice]) -> dict[str, Agreement]:
 
 def clearest(rule: str, agreement: Agreement, choices: Sequence[RobotChoice]) -> Departure:
     """The departure to show: wrong under the plainest reading, and under as many more as can be."""
-    lowest = rule in _WANTS_LOWEST
+    lowest = rule in WANTS_LOWEST
     plainest = Reading(("rank", "suit") if lowest else _ORDERS[0], lowest, clubs_first=True)
 
     def doubt(departure: Departure) -> tuple[int, ...]:
@@ -170,4 +171,4 @@ def contradiction(
 def _readings_of(rule: str, choice: RobotChoice) -> list[Reading]:
     """Those under which the play is right."""
     cards = rule_for(choice)[1]
-    return [r for r in _READINGS[rule in _WANTS_LOWEST] if choice.chosen == 1 << r.pick(cards)]
+    return [r for r in READINGS[rule] if choice.chosen == 1 << r.pick(cards)]

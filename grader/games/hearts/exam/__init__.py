@@ -20,8 +20,6 @@ from grader.games.hearts.exam.scenes import (
     ExamTable,
     HeartsScenes,
     Recipe,
-    Shape,
-    scenes,
     table_of,
 )
 from grader.games.hearts.interface import PREDICTABLE, RANDOM, SMART
@@ -104,10 +102,6 @@ def _race(examiner: Examiner, plan: "TrialPlanner", games: int) -> list[Outcome]
     return outcomes
 
 
-def _stacked(shapes: Sequence[Shape]) -> Recipe:
-    return partial(HeartsScenes.stacked, shapes=shapes)
-
-
 class TrialPlanner:
     """Makes one role's trials."""
 
@@ -127,10 +121,11 @@ class TrialPlanner:
 
     def stream(self, games: int) -> Trial:
         """Whole games on one object, with short ones between them that bring out rarer biases."""
+        no_clubs = partial(HeartsScenes.stacked, shapes=[NO_CLUBS] * 3)
         recipes: list[Recipe] = []
         for game in range(games):
             recipes.append(partial(HeartsScenes.line_up, arrangement=game))
-            recipes.append(_stacked([NO_CLUBS] * 3) if game % 2 else HeartsScenes.repeated)
+            recipes.append(no_clubs if game % 2 else HeartsScenes.repeated)
         return self._trial(recipes, marks.games_part(self.role))
 
     def stacked(self, effort: float) -> list[Trial]:
@@ -140,24 +135,24 @@ class TrialPlanner:
             for shape in group * max(1, round(effort)):
                 lead_in = self._rng.choices(ODD_SHAPES, k=len(PASS_CYCLE) - 1)
                 games = [shape], [shape], [*lead_in, shape]
-                trials.append(self._trial([_stacked(shapes) for shapes in games]))
+                trials.append(self._trial([partial(HeartsScenes.stacked, shapes=s) for s in games]))
         scripted = [
             partial(HeartsScenes.scripted, script=p, number=n) for n, p in enumerate(SCRIPTED_HANDS)
         ]
         return trials + [self._trial([each]) for each in scripted[:: max(1, round(1 / effort))]]
 
     def _trial(self, recipes: Sequence[Recipe], kind: str = "") -> Trial:
-        seed = self._rng.getrandbits(32)
-        made = partial(scenes, self._rules, self.role, seed, recipes)
-        if self.taken_over is not None:
-            return Trial(self.role, partial(_with_stand_in, made, self.taken_over), kind)
-        return Trial(self.role, made, kind)
+        seed, taken_over = self._rng.getrandbits(32), self.taken_over
 
+        def scenes() -> Iterator[Scene]:
+            maker, stand_in = (
+                HeartsScenes(self._rules, self.role, seed),
+                make_bot(RANDOM, Random(0)),
+            )
+            for recipe in recipes:
+                scene = recipe(maker)
+                if taken_over is not None:
+                    cast(ExamTable, scene.table).stand_in(stand_in, taken_over)
+                yield scene
 
-def _with_stand_in(
-    made: Callable[[], Iterator[Scene]], situations: frozenset[str]
-) -> Iterator[Scene]:
-    bot = make_bot(RANDOM, Random(0))
-    for scene in made():
-        cast(ExamTable, scene.table).stand_in(bot, situations)
-        yield scene
+        return Trial(self.role, scenes, kind)

@@ -1,7 +1,7 @@
 """Turns the outcomes of the exam into parts of the four categories, and into evidence."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from grader.games.base import CONSEQUENCE, Outcome, tally
 from grader.games.hearts import situations
@@ -40,8 +40,6 @@ _UNIFORM = {
     FOLLOWS: "Following suit is uniform",
     DISCARDS: "Discards are uniform",
 }
-
-_TOO_FEW_CHOICES = "It made too few legal choices of its own."
 
 Marks = Iterator[Part | Fault]
 
@@ -99,18 +97,16 @@ def uniformity(stream: Sequence[Outcome]) -> Marks:
             f"Judging its choices takes {GAMES_IN_A_ROW} whole games in a row without a fault, "
             f"and its longest run was {games}."
         )
-        yield from _unfinished(RANDOM, list(parts.values()), why)
+        yield from _unfinished(RANDOM, parts.values(), why)
         return
     choices = [choice for outcome in longest for choice in table_of(outcome).choices]
     found = biases(choices, objects=len(stream))
     free = Counter(kind_of(choice) for choice in choices if choice.is_free)
     for kind, part in parts.items():
-        part.tried, part.failed = (
-            int(kind in found or free[kind] >= _FEWEST_CHOICES),
-            int(kind in found),
-        )
+        part.tried = int(kind in found or free[kind] >= _FEWEST_CHOICES)
+        part.failed = int(kind in found)
         part.detail = str(found.get(kind, f"No bias shows in {count(free[kind], 'choice')}."))
-    yield from _share_out(RANDOM, list(parts.values()))
+    yield from _share_out(RANDOM, parts.values())
     if found:
         yield Fault(
             code="not_uniform",
@@ -130,20 +126,17 @@ def strategy(outcomes: Sequence[Outcome], also: Sequence[Outcome] = ()) -> Marks
     }
     title = "Hands in which every play follows the strategy"
     hands = Part(id=_HANDS, category=STRATEGY, title=title, share=0.5, capped=False)
-    if why := _too_few_finished(outcomes):
-        yield from _unfinished(PREDICTABLE, [*parts.values(), hands], why)
-        return
     tables = map(table_of, [*outcomes, *also])
     made = [(table, choice) for table in tables for choice in table.choices]
-    hand_of = [(table, choice.hand_number) for table, choice in made]
-    spoiled = set()
     agreements = compare([choice for _, choice in made])
     for rule, part in parts.items():
         part.tried, part.failed = agreements[rule].tried, len(agreements[rule].departures)
-    if _mostly_unreached(list(parts.values())):
-        yield from _unfinished(PREDICTABLE, [*parts.values(), hands], _TOO_FEW_CHOICES)
+    if why := _too_few_finished(outcomes) or _too_few_reached(parts.values()):
+        yield from _unfinished(PREDICTABLE, [*parts.values(), hands], why)
         return
-    yield from _share_out(PREDICTABLE, list(parts.values()))
+    yield from _share_out(PREDICTABLE, parts.values())
+    hand_of = [(table, choice.hand_number) for table, choice in made]
+    spoiled = set()
     for rule, agreement in agreements.items():
         part = parts[rule]
         if agreement.departures:
@@ -158,10 +151,8 @@ def strategy(outcomes: Sequence[Outcome], also: Sequence[Outcome] = ()) -> Marks
 
 def race(outcomes: Sequence[Outcome]) -> Race:
     result = Race()
-    for outcome in outcomes:
-        table = table_of(outcome)
-        if not outcome.failed_in:
-            result.add([table.line_up[seat] for seat in table.winners])
+    for table in (table_of(outcome) for outcome in outcomes if not outcome.failed_in):
+        result.add([table.line_up[seat] for seat in table.winners])
     return result
 
 
@@ -208,14 +199,15 @@ def _too_few_finished(outcomes: Sequence[Outcome]) -> str:
     )
 
 
-def _mostly_unreached(parts: Sequence[Part]) -> bool:
-    return sum(bool(part.tried) for part in parts) < len(parts) / 2
+def _too_few_reached(parts: Collection[Part]) -> str:
+    reached = sum(bool(part.tried) for part in parts)
+    return "It made too few legal choices of its own." if reached < len(parts) / 2 else ""
 
 
-def _share_out(role: str, parts: Sequence[Part]) -> Marks:
+def _share_out(role: str, parts: Collection[Part]) -> Marks:
     """Where the robot only ever throws, it has paid in legality marks. The rest take that share."""
-    if _mostly_unreached(parts):
-        yield from _unfinished(role, parts, _TOO_FEW_CHOICES)
+    if why := _too_few_reached(parts):
+        yield from _unfinished(role, parts, why)
         return
     reached, whole = [part for part in parts if part.tried], sum(part.share for part in parts)
     for part in reached:
@@ -223,11 +215,11 @@ def _share_out(role: str, parts: Sequence[Part]) -> Marks:
         yield part
 
 
-def _unfinished(role: str, parts: Sequence[Part], why: str) -> Marks:
+def _unfinished(role: str, parts: Collection[Part], why: str) -> Marks:
     return _unmeasured(parts, Fault(code=CONSEQUENCE, role=role), f"Not measured. {why}")
 
 
-def _unmeasured(parts: Sequence[Part], cause: Fault, detail: str) -> Marks:
+def _unmeasured(parts: Collection[Part], cause: Fault, detail: str) -> Marks:
     """Parts that earn nothing. As failures, their points are charged to `cause` alone."""
     for part in parts:
         part.tried, part.failed, part.detail = 1, 1, detail

@@ -4,7 +4,7 @@ Every scene is a real game from its first hand. It may stack the deck and script
 it may stop after a whole hand, which a robot cannot tell from someone having reached 100.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import cast
@@ -185,11 +185,6 @@ class HeartsScenes:
     ) -> ExamTable:
         engine = GameEngine(rules=self._rules, rng=Random(rng.getrandbits(32)))
         return ExamTable(engine, rng.randrange(SEATS), decks, self._role, seat, most_hands)
-
-
-def scenes(rules: HeartsRules, role: str, seed: int, recipes: Sequence[Recipe]) -> Iterator[Scene]:
-    maker = HeartsScenes(rules, role, seed)
-    return (recipe(maker) for recipe in recipes)
 
 
 class _HeartsDirector:
