@@ -1,4 +1,4 @@
-"""What a language provides so that a team's whole project can be read, built and run.
+"""What a language provides so that a team's whole project can be read, built, run and tested.
 
 A program is started through the language's launcher, which takes a `Mode` and ends with
 `CUT_SHORT` once it has printed or logged as much as is wanted, or with `IDLE` after 15 seconds in
@@ -14,7 +14,7 @@ from ast_grep_py import SgNode, SgRoot
 
 from grader.languages.sources import Source
 from grader.languages.syntax import first_line, span
-from grader.languages.testing import Commands
+from grader.languages.testing import Commands, SuiteLayout, needed_by
 from grader.results import Place
 from grader.submission import Language
 
@@ -101,12 +101,14 @@ class ProjectCode(ABC):
     def run_command(self, commands: Commands, path: str, mode: Mode) -> list[str]:
         """For a program that was built."""
 
+    @abstractmethod
+    def lay_out_tests(
+        self, others: Mapping[str, bytes], subject: str, subject_class: str
+    ) -> SuiteLayout | None:
+        """For tests of the class in the file `subject`. None without tests."""
+
     def needed_by(self, path: str) -> list[str]:
-        """The file, and then all that it leads to."""
-        needed = [path]
-        for user in needed:
-            needed += sorted(set(self.uses(user)).difference(needed))
-        return needed
+        return needed_by(path, self.uses)
 
     def places_using(self, facility: Facility, paths: Sequence[str]) -> list[Place]:
         kinds: Any = [{"kind": kind} for kind in self.facility_kinds]

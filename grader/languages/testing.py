@@ -3,11 +3,11 @@
 import posixpath
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
-from ast_grep_py import SgRoot
+from ast_grep_py import SgNode, SgRoot
 
 from grader.games.base import Game
 from grader.languages.sources import Source, read_source, split_source_name
@@ -66,29 +66,21 @@ class TestSupport(ABC):
         """For tests of a player, with the game's `api` as a runner loads it. None without tests."""
 
     @abstractmethod
-    def lay_out_project(
-        self,
-        sources: Mapping[str, str],
-        others: Mapping[str, bytes],
-        subject: str,
-        subject_class: str,
-    ) -> SuiteLayout | None:
-        """For tests of the class in the file `subject`, among the team's own classes alone."""
-
-    @abstractmethod
     def prepare(self, commands: Commands, layout: SuiteLayout) -> list[str]:
         """Get the runner ready, and return the command that starts it in the project's folder."""
 
-    def asserting_lines(self, text: str) -> set[int]:
-        """The lines of each function that checks something."""
+    def asserting_functions(self, text: str) -> list[SgNode]:
+        """Those that check something."""
         checks: Any = [{"kind": kind} for kind in self.asserting_kinds]
         checks.append({"kind": "identifier", "regex": _ASSERTING})
-        lines: set[int] = set()
         tree = SgRoot(_CANNOT_FAIL.sub("x =", text), self.language).root()
-        for function in tree.find_all(kind=self.function_kind):
-            if (body := function.field("body")) and body.find(any=checks):
-                lines.update(span(function))
-        return lines
+        functions = tree.find_all(kind=self.function_kind)
+        return [
+            each for each in functions if (body := each.field("body")) and body.find(any=checks)
+        ]
+
+    def asserting_lines(self, text: str) -> set[int]:
+        return {line for function in self.asserting_functions(text) for line in span(function)}
 
     def divide(
         self, submission: Submission, encoding: str | None
@@ -103,6 +95,14 @@ class TestSupport(ABC):
             else:
                 others[path] = data
         return code, others
+
+
+def needed_by(path: str, uses: Callable[[str], Iterable[str]]) -> list[str]:
+    """The file, and then all that it leads to."""
+    needed = [path]
+    for user in needed:
+        needed += sorted(set(uses(user)).difference(needed))
+    return needed
 
 
 def folders_of(paths: Collection[str]) -> list[str]:

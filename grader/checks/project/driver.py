@@ -39,7 +39,7 @@ def drivers(hand_in: HandIn) -> list[str]:
 def review_driver(hand_in: HandIn) -> Review:
     (path, *others), games = drivers(hand_in), hand_in.project.games
     with hand_in.workspace() as space:
-        hand_in.require_built(space, path)
+        hand_in.build(space, path)
         done = run(space, hand_in.code.run_command(space, path, "quiet"), DRIVER_SECONDS)
     printed = Evidence(
         title=f"What {basename(path)} printed",

@@ -3,7 +3,7 @@
 import re
 from posixpath import basename
 
-from grader.checks.project.hand_in import HandIn, shortened, unbuilt
+from grader.checks.project.hand_in import HandIn, Unbuilt, shortened
 from grader.languages.project import Facility
 from grader.results import Place
 from grader.results.reviews import Evidence, Review
@@ -20,15 +20,15 @@ _OBSERVING = re.compile("observ|listener|subscri|callback|watcher", re.IGNORECAS
 
 def review_build(hand_in: HandIn) -> Review:
     path, code, name = hand_in.engine, hand_in.code, hand_in.project.engine_name
-    with hand_in.workspace() as space:
-        failure = hand_in.build(space, path)
     needed = code.needed_by(path)
     supplied = [basename(each) for each in needed if each in code.supplied]
     lent = f" The course supplied {listed(supplied)}." if supplied else ""
-    if failure:
-        gap = unbuilt(path, failure)
-        if failure.cause != "source":
-            raise gap
+    try:
+        with hand_in.workspace() as space:
+            hand_in.build(space, path)
+    except Unbuilt as gap:
+        if not gap.is_teams_mistake:
+            raise
         # It may compile with the team's own version of such a class, which was not handed in.
         note = f"{name} does not compile.{lent}"
         return Review(fraction=0, provisional=bool(lent), note=note, evidence=gap.evidence)

@@ -19,6 +19,11 @@ MOST_SOURCES = 500
 LARGEST_FILE, MOST_OTHER_BYTES, MOST_OTHERS = 1 << 20, 16 << 20, 400
 """Of the files that are not code, the smallest go into the sandbox, up to these limits."""
 MOST_CHARACTERS_SHOWN = 60_000
+_WHY_UNBUILT = {
+    "source": "does not compile",
+    "library": "needs a library that the grader does not have",
+    "other": "could not be built here",
+}
 
 
 class Unmeasured(Exception):
@@ -27,6 +32,19 @@ class Unmeasured(Exception):
     def __init__(self, reason: str, *evidence: Evidence) -> None:
         super().__init__(reason)
         self.evidence = list(evidence)
+
+
+class Unbuilt(Unmeasured):
+    def __init__(self, path: str, failure: BuildFailure) -> None:
+        self.is_teams_mistake = failure.cause == "source"
+        title = f"{basename(path)} {_WHY_UNBUILT[failure.cause]}"
+        found = Evidence(
+            title=title,
+            outcome="failed" if self.is_teams_mistake else "info",
+            output=shortened(failure.output),
+            places=failure.places,
+        )
+        super().__init__(f"{title}, so this could not be measured.", found)
 
 
 class HandIn:
@@ -68,34 +86,15 @@ class HandIn:
             space.put(files | self.code.prepare(space))
             yield space
 
-    def build(self, space: Workspace, path: str) -> BuildFailure | None:
+    def build(self, space: Workspace, path: str) -> None:
         """Only what this file needs, so that an error in a window or a test is no loss."""
         done = run(space, self.code.build_command(space, path), BUILD_SECONDS, COMPILER_FILE)
-        if not done.code:
-            return None
-        if done.timed_out:
-            return BuildFailure(f"It took more than {BUILD_SECONDS} seconds.", "other")
-        return self.code.explain(left_in(done, COMPILER_FILE) or done.errors)
-
-    def require_built(self, space: Workspace, path: str) -> None:
-        if failure := self.build(space, path):
-            raise unbuilt(path, failure)
-
-
-def unbuilt(path: str, failure: BuildFailure) -> Unmeasured:
-    why = {
-        "source": "does not compile",
-        "library": "needs a library that the grader does not have",
-        "other": "could not be built here",
-    }
-    title = f"{basename(path)} {why[failure.cause]}"
-    found = Evidence(
-        title=title,
-        outcome="failed" if failure.cause == "source" else "info",
-        output=shortened(failure.output),
-        places=failure.places,
-    )
-    return Unmeasured(f"{title}, so this could not be measured.", found)
+        if done.code and done.timed_out:
+            raise Unbuilt(
+                path, BuildFailure(f"It took more than {BUILD_SECONDS} seconds.", "other")
+            )
+        if done.code:
+            raise Unbuilt(path, self.code.explain(left_in(done, COMPILER_FILE) or done.errors))
 
 
 def run(space: Workspace, command: list[str], seconds: float, *collect: str) -> Finished:

@@ -4,7 +4,7 @@ import re
 from posixpath import basename
 
 from grader.checks.project.driver import drivers, why_stopped
-from grader.checks.project.hand_in import HandIn, Unmeasured, left_in, run, shortened, unbuilt
+from grader.checks.project.hand_in import HandIn, Unbuilt, Unmeasured, left_in, run, shortened
 from grader.games.project import LogReplay, Project
 from grader.languages.project import CUT_SHORT, LOG_FILE
 from grader.results.reviews import Evidence, Review
@@ -63,8 +63,10 @@ def _first_that_logs(hand_in: HandIn) -> tuple[str, Finished]:
     programs, ran, gaps = drivers(hand_in)[:MOST_PROGRAMS], [], []
     with hand_in.workspace() as space:
         for path in programs:
-            if failure := hand_in.build(space, path):
-                gaps.append(unbuilt(path, failure))
+            try:
+                hand_in.build(space, path)
+            except Unbuilt as gap:
+                gaps.append(gap)
                 continue
             done = run(space, hand_in.code.run_command(space, path, "log"), LOG_SECONDS, LOG_FILE)
             ran.append((path, done))

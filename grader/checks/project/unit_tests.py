@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 
-from ast_grep_py import SgRoot
-
-from grader.checks.project.hand_in import HandIn, Unmeasured, unbuilt
+from grader.checks.project.hand_in import HandIn, Unmeasured
 from grader.checks.student_tests.suite import Suite, SuiteRun, TestResult
 from grader.languages import LANGUAGES
 from grader.languages.project import PublicMethod
-from grader.languages.syntax import name_line, name_of
-from grader.languages.testing import TestSupport
+from grader.languages.syntax import name_of
 from grader.results import Place
 from grader.results.reviews import Evidence, Review
 from grader.text import count, listed
@@ -24,24 +21,26 @@ _HOW = {"failed": "fails", "hung": "hangs", "exited": "ends the program"}
 
 def review_tests(hand_in: HandIn) -> Review:
     path, code, name = hand_in.engine, hand_in.code, hand_in.project.engine_name
-    support, sources = LANGUAGES[code.language].tests, code.sources | code.supplied
+    support = LANGUAGES[code.language].tests
     methods = [method for method in code.methods(path, name) if method.needs_test]
-    if not (layout := support.lay_out_project(sources, hand_in.others, path, name)):
+    if not (layout := code.lay_out_tests(hand_in.others, path, name)):
         raise Unmeasured(f"No {support.frameworks} tests were found.")
     if len(methods) > MOST_METHODS:
         raise Unmeasured(f"{name} is over the limit of {MOST_METHODS} public methods.")
     with closing(Suite(hand_in.sandbox, support, layout)) as suite:
         run = _baseline(suite)
         tests = {key: each for key, each in run.results.items() if each.is_test}
-        failures = [*_unloaded(suite.broken, run, code.sources), *_failing(tests, code.sources)]
+        failures = list(_failures(suite.broken, run, code.sources))
         if not tests or not suite.methods:
             with hand_in.workspace() as space:
-                failure = hand_in.build(space, path)
-            raise unbuilt(path, failure) if failure else Unmeasured("No test ran.", *failures)
+                hand_in.build(space, path)  # If that fails, it is the better reason.
+            raise Unmeasured("No test ran.", *failures)
         ids = [_id_of(method, suite.methods) for method in methods]
         if not methods or None in ids:
             raise Unmeasured(f"The methods of {name} could not be broken in turn.", *failures)
-        breaker = _Breaker(suite, run, _asserting_functions(support, layout.sources))
+        texts = layout.sources.values()
+        asserting = {name_of(each) for text in texts for each in support.asserting_functions(text)}
+        breaker = _Breaker(suite, run, asserting)
         findings = [breaker.finding(key) for key in ids if key]
     ran = [each for each in tests.values() if each.outcome != "skipped"]
     passed = sum(each.outcome == "passed" for each in ran)
@@ -75,15 +74,6 @@ def _baseline(suite: Suite) -> SuiteRun:
     run.results |= {key: each for key, each in again.results.items() if each.outcome != "passed"}
     run.stopped |= again.stopped
     return run
-
-
-def _asserting_functions(support: TestSupport, tests: Mapping[str, str]) -> set[str]:
-    names = set()
-    for text in tests.values():
-        lines = support.asserting_lines(text)
-        functions = SgRoot(text, support.language).root().find_all(kind=support.function_kind)
-        names |= {name_of(node) for node in functions if name_line(node) in lines}
-    return names
 
 
 class _Breaker:
@@ -122,26 +112,20 @@ def _id_of(method: PublicMethod, known: Mapping[str, tuple[str, int]]) -> str | 
     return next(found, None)
 
 
-def _unloaded(
+def _failures(
     broken: Mapping[str, TestResult], run: SuiteRun, own: Mapping[str, str]
 ) -> Iterator[Evidence]:
-    for result in broken.values():
-        yield _failure(f"{result.name} does not compile", result, own)
-    for result in run.results.values():
-        if not result.is_test and result.outcome in _HOW:
-            yield _failure(f"{result.name} {_HOW[result.outcome]} outside its tests", result, own)
-
-
-def _failing(tests: Mapping[str, TestResult], own: Mapping[str, str]) -> Iterator[Evidence]:
-    for result in tests.values():
-        if result.outcome in _HOW:
-            yield _failure(f"{result.name} {_HOW[result.outcome]}", result, own)
-
-
-def _failure(title: str, result: TestResult, own: Mapping[str, str]) -> Evidence:
-    places = [place for place in result.places if place.file in own][:3]
-    said = result.message.encode(errors="replace").decode()
-    return Evidence(title=title, outcome="failed", output=said, places=places)
+    found = [(result, "does not compile") for result in broken.values()]
+    for result in sorted(run.results.values(), key=lambda each: each.is_test):
+        if how := _HOW.get(result.outcome):
+            found.append((result, how if result.is_test else f"{how} outside its tests"))
+    for result, how in found:
+        yield Evidence(
+            title=f"{result.name} {how}",
+            outcome="failed",
+            output=result.message,
+            places=[place for place in result.places if place.file in own][:3],
+        )
 
 
 def _by_finding(

@@ -50,7 +50,7 @@ def explained(
         Evidence(
             title=f"Set aside: {result.name}",
             text=_REASONS[reason],
-            output=result.message.encode(errors="replace").decode(),
+            output=result.message,
             places=[place for place in result.places if place.file in sources][:1],
         )
         for reason, result in aside[:MOST_SET_ASIDE_SHOWN]

@@ -136,17 +136,10 @@ class SuiteMarker:
         self, seed: int, misconception: str | None = None, coverage: bool = False
     ) -> tuple[SuiteRun, Variant]:
         variants = []
+        shared = self.misconceptions, self.program, self._preferences, self._judged
 
         def new_variant() -> Variant:
-            variants.append(
-                Variant(
-                    self.misconceptions,
-                    self.program,
-                    self._preferences,
-                    self._judged,
-                    misconception,
-                )
-            )
+            variants.append(Variant(*shared, misconception))
             return variants[-1]
 
         run = self.suite.run(seed, self._skip, new_variant, coverage)

@@ -19,7 +19,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from grader.errors import GraderError
 from grader.games.misconceptions import NO_ANSWER, CallPaths
@@ -152,7 +152,7 @@ class Suite:
             if not sabotage:
                 self._slowest_ms = run.slowest_ms
             if is_alive and not unfinished:
-                return replace(run, results=run.results | lost.results, stopped=lost.stopped)
+                break
             outcome = "hung" if not is_alive and self._ending(space) == _HUNG else "exited"
             if not is_alive:
                 self.close()
@@ -163,10 +163,11 @@ class Suite:
             lost.results[unfinished.id] = TestResult(unfinished.name, unfinished.is_test, outcome)
             lost.stopped.add(unfinished.unit)
             if sabotage:
-                return replace(run, results=run.results | lost.results, stopped=lost.stopped)
+                break
             self._restarts += 1
             if self._restarts > MOST_RESTARTS:
                 raise GraderError(f"The tests hung or exited more than {MOST_RESTARTS} times.")
+        return replace(run, results=run.results | lost.results, stopped=lost.stopped)
 
     def _follow(
         self, space: Workspace, request: Mapping[str, Any], listener: Listener
@@ -195,7 +196,7 @@ class Suite:
         places = tuple(
             Place(file=shown_as.get(file, file), line=n, text="") for file, n in end.trace
         )
-        said = end.message[:500]
+        said = end.message[:500].encode(errors="replace").decode()
         return TestResult(start.name[:200], start.is_test, end.outcome, said, end.asserted, places)
 
     def _start(self) -> Workspace:
@@ -234,7 +235,7 @@ def _say(space: Workspace, message: Mapping[str, Any]) -> None:
 
 def _hear(space: Workspace) -> RunnerMessage | None:
     while (line := space.read_line()) is not None:
-        with suppress(ValueError, RecursionError, ValidationError):
+        with suppress(ValueError, RecursionError):
             message = RunnerMessage.model_validate(json.loads(line.decode(errors="replace")))
             if message.kind == "failure":
                 raise GraderError(f"The test runner failed: {message.message[:300]}")

@@ -7,7 +7,8 @@ from types import MappingProxyType
 
 from ast_grep_py import SgNode
 
-from grader.languages.java.outline import JavaOutline, outline, package_of, qualify, simple_name
+from grader.languages.java.outline import JavaOutline, outline, qualify, simple_name
+from grader.languages.java.testing import USES_JUNIT, used_by
 from grader.languages.project import (
     COMPILER_FILE,
     BuildFailure,
@@ -18,7 +19,7 @@ from grader.languages.project import (
 )
 from grader.languages.sources import Source, is_named_like_a_test, newest_first
 from grader.languages.syntax import name_of, parts
-from grader.languages.testing import RUNNER, Commands
+from grader.languages.testing import PROJECT, RUNNER, Commands, SuiteLayout, folders_of
 from grader.results import Place
 
 _NOT_THE_COURSES = ("cardgrader/", "org/")
@@ -30,8 +31,7 @@ _TRIVIAL = re.compile(
     rf"return (?:{_ENTRY}(?:\.(?:clone|size)\(\)|\.length)?|{_COPY}\({_ENTRY}(?:, ?[\w.]+)?\)) ?;|"
     rf"{_ENTRY} ?= ?[\w$]+ ?;"
 )
-_IN_SANDBOX = re.compile(r"\.\.[/\\]src[/\\](\d+)[/\\][\w$]+\.java")
-_ERROR = re.compile(rf"^{_IN_SANDBOX.pattern}:(\d+): error: (.*)", re.MULTILINE)
+_ERROR = re.compile(r"^\.\.[/\\]src[/\\](\d+)[/\\][\w$]+\.java:(\d+): error: (.*)", re.MULTILINE)
 _NO_PACKAGE = re.compile(r"package (\w+\.[\w.]+) does not exist")
 
 
@@ -96,15 +96,7 @@ class JavaProject(ProjectCode):
         return [path for path in with_main if not is_named_like_a_test(self._stem(path))]
 
     def uses(self, path: str) -> Iterator[str]:
-        file = self._files[path]
-        open_packages = {file.package, *(line.name for line in file.imports if line.on_demand)}
-        prefixes = {n[: dot.start()] for n in file.names for dot in re.finditer(r"\.|$", n)}
-        for name, other in self._classes.items():
-            is_in_sight = package_of(name) in open_packages
-            if (package_of(name) and name in prefixes) or (
-                is_in_sight and simple_name(name) in prefixes
-            ):
-                yield other
+        return used_by(self._files[path], self._files)
 
     def prepare(self, commands: Commands) -> dict[str, bytes]:
         launcher = Path(__file__).with_name("Launcher.java").read_text(encoding="utf-8")
@@ -144,6 +136,23 @@ class JavaProject(ProjectCode):
         folders = sorted({".", *roots, *(re.sub(r"java$", "resources", each) for each in roots)})
         class_path = [f"../{RUNNER}", "../bin", *commands.library("log4j"), *folders]
         return commands.java("cardgrader.project.Launcher", mode, name, class_path=class_path)
+
+    def lay_out_tests(
+        self, others: Mapping[str, bytes], subject: str, subject_class: str
+    ) -> SuiteLayout | None:
+        if not (tests := [p for p in self._paths if USES_JUNIT.search(self._files[p].code)]):
+            return None
+        plan = {
+            "sources": self.sources | self.supplied,
+            "tests": {path: self.needed_by(path) for path in tests},
+            "covered": [path for path in self._paths if path not in tests],
+            "folders": folders_of(others),
+            "subject": subject,
+            "subject_class": subject_class,
+            "subject_needs": self.needed_by(subject),
+        }
+        files = {f"{PROJECT}/{path}": data for path, data in others.items()}
+        return SuiteLayout(files, plan, {p: self.sources[p] for p in tests}, libraries=("log4j",))
 
     def _stem(self, path: str) -> str:
         return max(self._files[path].top_types, key=lambda each: "public" in each.modifiers).name

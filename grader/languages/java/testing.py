@@ -1,7 +1,7 @@
 """Lays a team's JUnit tests out for `sandbox/jobs/junit`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from grader import assets
@@ -16,10 +16,11 @@ from grader.languages.testing import (
     SuiteLayout,
     TestSupport,
     folders_of,
+    needed_by,
 )
 from grader.submission import Submission
 
-_USES_JUNIT = re.compile(r"\b(org\s*\.\s*junit|junit\s*\.\s*framework)\b")
+USES_JUNIT = re.compile(r"\b(org\s*\.\s*junit|junit\s*\.\s*framework)\b")
 _OUR_PACKAGE = "cardgrader"
 
 
@@ -43,10 +44,10 @@ class JavaTests(TestSupport):
         given = {name for text in program.sources.values() for name in _classes(outline(text))}
         extra = _one_of_each(code, given | game.interface.java_classes, moves)
         extra = {path: each for path, each in extra.items() if path not in program.sources}
-        tests = [path for path, each in extra.items() if _USES_JUNIT.search(each.code)]
+        tests = [path for path, each in extra.items() if USES_JUNIT.search(each.code)]
         if not tests:
             return None
-        needs = {path: _needed_by(path, extra) for path in tests}
+        needs = {path: needed_by(path, lambda user: used_by(extra[user], extra)) for path in tests}
         used = {path: code[path].text for needed in needs.values() for path in needed}
         home = package_of(game.interface.java_interface)
         moved = {path: _moved(text, extra[path], moves, home) for path, text in used.items()}
@@ -67,33 +68,23 @@ class JavaTests(TestSupport):
             files[f"{API}/{home.replace('.', '/')}/{reading}"] = b""
         return SuiteLayout(files, plan, used)
 
-    def lay_out_project(
-        self,
-        sources: Mapping[str, str],
-        others: Mapping[str, bytes],
-        subject: str,
-        subject_class: str,
-    ) -> SuiteLayout | None:
-        outlines = {path: outline(text) for path, text in sources.items()}
-        tests = [path for path, each in outlines.items() if _USES_JUNIT.search(each.code)]
-        if not tests:
-            return None
-        plan = {
-            "sources": dict(sources),
-            "tests": {path: _needed_by(path, outlines) for path in tests},
-            "covered": [path for path in sources if path not in tests],
-            "folders": folders_of(others),
-            "subject": subject,
-            "subject_class": subject_class,
-            "subject_needs": _needed_by(subject, outlines),
-        }
-        files = {f"{PROJECT}/{path}": data for path, data in others.items()}
-        return SuiteLayout(files, plan, {p: sources[p] for p in tests}, libraries=("log4j",))
-
     def prepare(self, commands: Commands, layout: SuiteLayout) -> list[str]:
         commands.compile_ours(assets.texts_in(assets.SANDBOX / "jobs" / "junit"), RUNNER, "junit")
         jars = [jar for name in ("junit", *layout.libraries) for jar in commands.library(name)]
         return commands.java(f"{_OUR_PACKAGE}.junit.Main", class_path=[f"../{RUNNER}", *jars])
+
+
+def used_by(user: JavaOutline, files: Mapping[str, JavaOutline]) -> Iterator[str]:
+    """The paths of the files that it names a class of, in full or by way of a package in sight."""
+    in_sight = {user.package, *(line.name for line in user.imports if line.on_demand)}
+    named = {n[: dot.start()] for n in user.names for dot in re.finditer(r"\.|$", n)}
+    for path, file in files.items():
+        # A class of the default package has no full name.
+        spellings = _classes(file) if file.package else set()
+        if file.package in in_sight:
+            spellings |= {each.name for each in file.top_types}
+        if spellings & named:
+            yield path
 
 
 def _classes(file: JavaOutline, package: str | None = None) -> set[str]:
@@ -115,20 +106,6 @@ def _one_of_each(
             kept[source.path] = file
             taken = taken | classes
     return dict(sorted(kept.items()))
-
-
-def _needed_by(test: str, files: Mapping[str, JavaOutline]) -> list[str]:
-    needed = [test]
-    for user in needed:
-        names, package = files[user].simple_names, files[user].package
-        needed += [
-            path
-            for path, file in files.items()
-            if path not in needed
-            and any(each.name in names for each in file.top_types)
-            and (file.package == package or names.issuperset(file.package.split(".")))
-        ]
-    return needed
 
 
 def _moved(text: str, file: JavaOutline, moves: Mapping[str, str], api: str) -> str:

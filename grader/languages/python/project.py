@@ -8,17 +8,12 @@ from types import MappingProxyType
 
 from ast_grep_py import SgNode
 
-from grader.languages.project import (
-    BuildFailure,
-    Mode,
-    ProjectCode,
-    PublicMethod,
-    described,
-)
+from grader.languages.project import BuildFailure, Mode, ProjectCode, PublicMethod, described
 from grader.languages.python.outline import outline
+from grader.languages.python.testing import has_tests
 from grader.languages.sources import Source, is_named_like_a_test, newest_first, words
 from grader.languages.syntax import name_of, parts
-from grader.languages.testing import API, PROJECT, RUNNER, Commands, folders_of
+from grader.languages.testing import API, PROJECT, RUNNER, Commands, SuiteLayout, folders_of
 from grader.results import Place
 
 _LAUNCHER = "launcher.py"
@@ -120,6 +115,22 @@ class PythonProject(ProjectCode):
 
     def run_command(self, commands: Commands, path: str, mode: Mode) -> list[str]:
         return self._command(commands, path, mode)
+
+    def lay_out_tests(
+        self, others: Mapping[str, bytes], subject: str, subject_class: str
+    ) -> SuiteLayout | None:
+        if not (tests := {p: text for p, text in self.sources.items() if has_tests(p, text)}):
+            return None
+        sources = self.sources | self.supplied
+        plan = {
+            "tests": list(tests),
+            "covered": {path: path for path in sources if path not in tests},
+            "folders": folders_of(sources),
+            "subject": subject,
+            "subject_class": subject_class,
+        }
+        files = {**others, **{path: text.encode() for path, text in sources.items()}}
+        return SuiteLayout({f"{PROJECT}/{path}": data for path, data in files.items()}, plan, tests)
 
     def _command(self, commands: Commands, path: str, mode: str) -> list[str]:
         root = dirname(path)

@@ -37,7 +37,7 @@ class PythonTests(TestSupport):
         by_text = {text: path for path, text in submission.originals.items() if text.strip()}
         places = {place: by_text[text] for place, text in texts.items() if text in by_text}
         written = {place: text for place, text in texts.items() if place not in places}
-        tests = [place for place, text in sorted(texts.items()) if _is_test(place, text)]
+        tests = [place for place, text in sorted(texts.items()) if has_tests(place, text)]
         if not tests:
             return None
         places |= {path: path for path in program.sources}
@@ -55,26 +55,6 @@ class PythonTests(TestSupport):
         placed |= {f"{API}/{path}": text.encode() for path, text in api.items()}
         return SuiteLayout(placed, plan, written, places)
 
-    def lay_out_project(
-        self,
-        sources: Mapping[str, str],
-        others: Mapping[str, bytes],
-        subject: str,
-        subject_class: str,
-    ) -> SuiteLayout | None:
-        if not (tests := [path for path, text in sorted(sources.items()) if _is_test(path, text)]):
-            return None
-        plan = {
-            "tests": tests,
-            "covered": {path: path for path in sources if path not in tests},
-            "folders": folders_of(sources),
-            "subject": subject,
-            "subject_class": subject_class,
-        }
-        files = {**others, **{path: text.encode() for path, text in sources.items()}}
-        placed = {f"{PROJECT}/{path}": data for path, data in files.items()}
-        return SuiteLayout(placed, plan, {path: sources[path] for path in tests})
-
     def prepare(self, commands: Commands, layout: SuiteLayout) -> list[str]:
         runner = commands.shipped("jobs/pytest_runner/main.py")
         return commands.python(runner, *commands.library("pytest"))
@@ -85,10 +65,10 @@ def _module_file(stem: str) -> str:
     return re.sub(r"[.\[\]:]", "_", stem) + ".py"
 
 
-def _is_test(path: str, text: str) -> bool:
+def has_tests(path: str, text: str) -> bool:
     is_named_so = "test" in path.lower()
-    has_tests = _HAS_TESTS.search(text) and (is_named_so or _USES_A_FRAMEWORK.search(text))
-    return bool(has_tests) and basename(path) != "conftest.py"
+    found = _HAS_TESTS.search(text) and (is_named_so or _USES_A_FRAMEWORK.search(text))
+    return bool(found) and basename(path) != "conftest.py"
 
 
 def _watched(path: str, program: Program) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 from grader.checks.student_tests.suite import Suite
 from grader.languages import LANGUAGES
+from grader.languages.sources import read_source
 from grader.rubric import Limits
 from grader.runtime.sandbox_kinds import make_sandbox
 
@@ -53,7 +54,8 @@ def test_looks(): Till().isEmpty()
 def test_a_broken_method_fails_only_the_tests_that_check_it(language, sources):
     support, sandbox = LANGUAGES[language].tests, make_sandbox("docker", Limits())
     sandbox.prepare(print)
-    layout = support.lay_out_project(sources, {}, next(iter(sources)), "Till")
+    code = {path: read_source(path, text.encode(), language) for path, text in sources.items()}
+    layout = LANGUAGES[language].project(code, {}).lay_out_tests({}, next(iter(sources)), "Till")
     with closing(Suite(sandbox, support, layout)) as suite:
         run = suite.run()
         ids = {name: key for key, (name, _) in suite.methods.items()}
