@@ -19,7 +19,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from grader.errors import GraderError
 from grader.games.misconceptions import NO_ANSWER, CallPaths
@@ -31,7 +31,7 @@ from grader.runtime.sandbox import Sandbox, SandboxLost
 TEST_SECONDS = 4
 """Of processor time for one test, or of time that it spends idle."""
 SABOTAGED_SECONDS = 1
-"""The same, where a method is broken and so a hang is to be expected."""
+"""The same, where a method is broken and so a hang is to be expected. Slow tests raise it."""
 SUITE_SECONDS = 90
 """Of processor time for all runs together."""
 MOST_TESTS = 3000
@@ -60,6 +60,8 @@ class RunnerMessage(BaseModel):
     coverage: dict[str, dict[int, bool]] = {}
     methods: dict[str, tuple[str, int]] = {}
     reached: list[str] = []
+    """The subject's methods that were entered since the last `begin` or `end`."""
+    slowest_ms: int = 0
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,8 @@ class SuiteRun:
     stopped: set[str] = field(default_factory=set)
     """What hung or ended the runner, and should be skipped from now on."""
     reached: dict[str, set[str]] = field(default_factory=dict)
-    """By test: the subject's methods that it entered."""
+    """By test, class or file: the subject's methods that it entered itself."""
+    slowest_ms: int = 0
     coverage: dict[str, dict[int, bool]] = field(default_factory=dict)
 
 
@@ -108,7 +111,7 @@ class Suite:
             "call_ms": round(1000 * sandbox.limits.bank_seconds),
         }
         self._space: Workspace | None = None
-        self._restarts = 0
+        self._restarts = self._slowest_ms = 0
         self.broken: dict[str, TestResult] = {}
         """The test files that do not compile."""
         self.methods: dict[str, tuple[str, int]] = {}
@@ -136,7 +139,9 @@ class Suite:
         run ends soon after its first failure.
         """
         lost = SuiteRun()
-        test_ms = 1000 * (SABOTAGED_SECONDS if sabotage else TEST_SECONDS)
+        test_ms = 1000 * TEST_SECONDS
+        if sabotage:  # A test that is merely slow must not seem to hang.
+            test_ms = max(round(1000 * SABOTAGED_SECONDS), 2 * self._slowest_ms)
         request = {"seed": seed, "coverage": coverage, "sabotage": sabotage, "test_ms": test_ms}
         while True:
             space, skipped = self._space or self._start(), skip | lost.stopped
@@ -144,8 +149,10 @@ class Suite:
             run, unfinished, is_alive = self._follow(space, asked, new_listener())
             lost.stopped |= {t for t, each in run.results.items() if each.outcome == "hung"} - skip
             lost.results |= {t: run.results[t] for t in lost.stopped - skipped}
+            if not sabotage:
+                self._slowest_ms = run.slowest_ms
             if is_alive and not unfinished:
-                return replace(run, results=run.results | lost.results, stopped=lost.stopped)
+                break
             outcome = "hung" if not is_alive and self._ending(space) == _HUNG else "exited"
             if not is_alive:
                 self.close()
@@ -156,10 +163,11 @@ class Suite:
             lost.results[unfinished.id] = TestResult(unfinished.name, unfinished.is_test, outcome)
             lost.stopped.add(unfinished.unit)
             if sabotage:
-                return replace(run, results=run.results | lost.results, stopped=lost.stopped)
+                break
             self._restarts += 1
             if self._restarts > MOST_RESTARTS:
                 raise GraderError(f"The tests hung or exited more than {MOST_RESTARTS} times.")
+        return replace(run, results=run.results | lost.results, stopped=lost.stopped)
 
     def _follow(
         self, space: Workspace, request: Mapping[str, Any], listener: Listener
@@ -168,6 +176,8 @@ class Suite:
         run, begun = SuiteRun(), dict[str, RunnerMessage]()
         _say(space, request)
         while (message := _hear(space)) and message.kind != "ready":
+            if begun and message.kind != "call":
+                run.reached.setdefault(next(reversed(begun)), set()).update(message.reached)
             if message.kind == "begin":
                 begun[message.id] = message
             reply = listener(message, next(reversed(begun), ""))
@@ -175,10 +185,10 @@ class Suite:
                 _say(space, reply)
             elif message.kind == "end" and (start := begun.pop(message.id, None)):
                 run.results[message.id] = self._result(start, message)
-                run.reached[message.id] = set(message.reached)
             if len(run.results) + len(begun) > MOST_TESTS:
                 raise GraderError(f"There are more than {MOST_TESTS:,} tests.")
-        run.coverage = message.coverage if message else {}
+        if message:
+            run.coverage, run.slowest_ms = message.coverage, message.slowest_ms
         return run, next(reversed(begun.values()), None), message is not None
 
     def _result(self, start: RunnerMessage, end: RunnerMessage) -> TestResult:
@@ -186,7 +196,7 @@ class Suite:
         places = tuple(
             Place(file=shown_as.get(file, file), line=n, text="") for file, n in end.trace
         )
-        said = end.message[:500]
+        said = end.message[:500].encode(errors="replace").decode()
         return TestResult(start.name[:200], start.is_test, end.outcome, said, end.asserted, places)
 
     def _start(self) -> Workspace:
@@ -225,7 +235,7 @@ def _say(space: Workspace, message: Mapping[str, Any]) -> None:
 
 def _hear(space: Workspace) -> RunnerMessage | None:
     while (line := space.read_line()) is not None:
-        with suppress(ValueError, RecursionError, ValidationError):
+        with suppress(ValueError, RecursionError):
             message = RunnerMessage.model_validate(json.loads(line.decode(errors="replace")))
             if message.kind == "failure":
                 raise GraderError(f"The test runner failed: {message.message[:300]}")

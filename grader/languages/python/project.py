@@ -8,17 +8,12 @@ from types import MappingProxyType
 
 from ast_grep_py import SgNode
 
-from grader.languages.project import (
-    BuildFailure,
-    Mode,
-    ProjectCode,
-    PublicMethod,
-    described,
-)
+from grader.languages.project import BuildFailure, Mode, ProjectCode, PublicMethod, described
 from grader.languages.python.outline import outline
+from grader.languages.python.testing import has_tests
 from grader.languages.sources import Source, is_named_like_a_test, newest_first, words
 from grader.languages.syntax import name_of, parts
-from grader.languages.testing import API, PROJECT, RUNNER, Commands, folders_of
+from grader.languages.testing import API, PROJECT, RUNNER, Commands, SuiteLayout, folders_of
 from grader.results import Place
 
 _LAUNCHER = "launcher.py"
@@ -104,9 +99,9 @@ class PythonProject(ProjectCode):
         return launcher | {path: text.encode(errors="replace") for path, text in texts.items()}
 
     def build_command(self, commands: Commands, path: str) -> list[str]:
-        # Loading a script would run it. Its errors show when it is run.
+        # Loading a script would run it. Its other errors show when it is run.
         is_script = path in self.programs() and "__name__" not in self.sources[path]
-        return self._command(commands, path, "pass" if is_script else "load")
+        return self._command(commands, path, "parse" if is_script else "load")
 
     def explain(self, errors: str) -> BuildFailure:
         said = errors.strip().rpartition("\n")[2]
@@ -120,6 +115,22 @@ class PythonProject(ProjectCode):
 
     def run_command(self, commands: Commands, path: str, mode: Mode) -> list[str]:
         return self._command(commands, path, mode)
+
+    def lay_out_tests(
+        self, others: Mapping[str, bytes], subject: str, subject_class: str
+    ) -> SuiteLayout | None:
+        if not (tests := {p: text for p, text in self.sources.items() if has_tests(p, text)}):
+            return None
+        sources = self.sources | self.supplied
+        plan = {
+            "tests": list(tests),
+            "covered": {path: path for path in sources if path not in tests},
+            "folders": folders_of(sources),
+            "subject": subject,
+            "subject_class": subject_class,
+        }
+        files = {**others, **{path: text.encode() for path, text in sources.items()}}
+        return SuiteLayout({f"{PROJECT}/{path}": data for path, data in files.items()}, plan, tests)
 
     def _command(self, commands: Commands, path: str, mode: str) -> list[str]:
         root = dirname(path)
