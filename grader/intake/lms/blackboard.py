@@ -7,17 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from grader.intake.archives.tree import Node
 from grader.intake.identity import fold
-from grader.intake.lms.markup import as_html, read_note
-from grader.intake.lms.system import CALCULATED, Column, Download, Sheet, System
+from grader.intake.lms.markup import read_note
+from grader.intake.lms.system import CALCULATED, Column, Named, Sheet, System
 from grader.intake.lms.worth import IN_PERCENT, NUMBER, PERCENT, Worth, amount
 from grader.intake.uploads import Attempt, Upload
 from grader.results import Student
 from grader.rubric.deadline import parse_time
 from grader.tables import header_key
 
-_FILE = re.compile(r"([^_]*_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)", re.IGNORECASE)
+_FILE = re.compile(r"([^_]*_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.IGNORECASE)
 _COLON = "[:\uff1a]"
 _FILE_NAMES = re.compile(
     rf"^[ \t]+[^:\uff1a\n]+{_COLON} *(.+)\n(?=[^:\uff1a\n]+{_COLON} *(.+))", re.M
@@ -38,29 +37,23 @@ _SCORE = re.compile(
 
 class Blackboard(System):
     name = "Blackboard"
+    pattern = _FILE
+    comments_are_html = True
     added_column_note = (
         " Blackboard makes a new column a text column worth nothing. For it to count, create "
         "a column of that name there first and download the gradebook again."
     )
 
-    def read_download(self, nodes: Sequence[Node]) -> Download:
-        download = Download()
-        groups: dict[str, dict[str, list[tuple[Node, str | None]]]] = defaultdict(dict)
-        for node in nodes:
-            if found := _FILE.fullmatch(node.name):
-                groups[found[1]].setdefault(found[2], []).append((node, found[3]))
-            else:
-                download.rest.append(node)
-        for tagged, attempts in groups.items():
-            upload = Upload(f"blackboard {tagged}", [], [Student()], tagged)
-            for stamp, files in attempts.items():
+    def read_uploads(self, named: Sequence[Named]) -> list[Upload]:
+        groups: dict[str, dict[str, list[Named]]] = defaultdict(dict)
+        for node, found in named:
+            groups[found[1]].setdefault(found[2], []).append((node, found))
+        uploads = [Upload(f"blackboard {tagged}", [], [Student()], tagged) for tagged in groups]
+        for upload in uploads:
+            for stamp, files in groups[upload.tagged].items():
                 _add_attempt(upload, stamp, files)
-            download.uploads.append(upload)
-        _fill_in_usernames(download.uploads)
-        return download
-
-    def original_name(self, name: str) -> str | None:
-        return (found[3] or name) if (found := _FILE.fullmatch(name)) else None
+        _fill_in_usernames(uploads)
+        return uploads
 
     def is_gradebook(self, headings: Sequence[str], below: Sequence[str]) -> bool:
         return any(header_key(h) == "lastaccess" or _HEADING.fullmatch(h) for h in headings)
@@ -102,9 +95,6 @@ class Blackboard(System):
         between = sheet.headings[column.place + 1 : place]
         return None if any(map(_HEADING.fullmatch, between)) else place
 
-    def feedback_cell(self, text: str) -> str:
-        return as_html(text)
-
 
 @dataclass
 class _Receipt:
@@ -116,18 +106,20 @@ class _Receipt:
     """The student's name for each file, by the name that it has in the download."""
 
 
-def _add_attempt(upload: Upload, stamp: str, files: Sequence[tuple[Node, str | None]]) -> None:
+def _add_attempt(upload: Upload, stamp: str, files: Sequence[Named]) -> None:
     attempt = Attempt(f"{upload.tagged}_attempt_{stamp}", "", [])
     with suppress(ValueError):
         attempt.time = parse_time("{}-{}-{} {}:{}:{}".format(*stamp.split("-")))
     receipt = _Receipt()
-    for node, name in files:
-        if name is None:
+    for node, found in files:
+        if not found["file"]:
             receipt = _read_receipt(read_note(node), upload.tagged)
             attempt.unused[node.name] = "Blackboard's receipt."
     attempt.time_text, attempt.comment = receipt.date, receipt.comment
     attempt.nodes = [
-        replace(node, name=receipt.originals.get(node.name) or name) for node, name in files if name
+        replace(node, name=receipt.originals.get(node.name) or found["file"])
+        for node, found in files
+        if found["file"]
     ]
     if receipt.username:
         upload.people = [Student(name=receipt.name, username=receipt.username)]

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 
-from grader.intake.archives.tree import Node, inside
-from grader.intake.lms.system import Account, Column, Download, Sheet, System
+from grader.intake.archives.tree import Node
+from grader.intake.lms.system import Column, Download, Named, Sheet, System, handed_in
 from grader.intake.lms.worth import Worth, amount
 from grader.intake.uploads import Attempt, Upload
 from grader.results import Student
@@ -15,7 +14,7 @@ from grader.rubric.deadline import MONTHS, parse_time
 from grader.tables import header_key
 
 _NAME = re.compile(
-    r"(?P<label>(?P<user>\d+)-\d+ ?- (?P<who>.+?) ?- "
+    r"(?P<label>(?P<number>\d+)-\d+ ?- (?P<name>.+?) ?- "
     r"(?P<date>[^-]{3,24}20\d\d|20\d\d-\d\d-\d\d),?\s+(?P<hour>\d\d?)[:_.h]?(?P<minute>\d\d)"
     r"\s?(?P<half>[AaPp]\.?[Mm]\.?)?(?: \(\d+\))?)(?: ?- (?P<file>.+))?"
 )
@@ -30,16 +29,19 @@ _END = "endoflineindicator"
 
 class Brightspace(System):
     name = "Brightspace"
+    pattern = _NAME
 
     def read_download(self, nodes: Sequence[Node]) -> Download:
-        download = Download()
+        download = super().read_download(nodes)
+        if download.uploads and any(node.name == "index.html" for node in nodes):
+            download.rest = [node for node in download.rest if node.name != "index.html"]
+            download.unused["index.html"] = "Brightspace's list of the download."
+        return download
+
+    def read_uploads(self, named: Sequence[Named]) -> list[Upload]:
         uploads: dict[str, Upload] = {}
-        for node in nodes:
-            found = _NAME.fullmatch(node.name)
-            if not found:
-                download.rest.append(node)
-                continue
-            key = f"brightspace {found['user']}"
+        for node, found in named:
+            key = f"brightspace {found['number']}"
             upload = uploads.setdefault(key, Upload(key, [], may_be_group=True))
             title, person = _sender(found)
             if person not in upload.people:
@@ -48,18 +50,8 @@ class Brightspace(System):
             if attempt is None:
                 attempt = Attempt(found["label"], title, [], time=_time(found))
                 upload.attempts.append(attempt)
-            attempt.nodes += [replace(node, name=found["file"])] if found["file"] else inside(node)
-        download.uploads = list(uploads.values())
-        if uploads and any(node.name == "index.html" for node in nodes):
-            download.rest = [node for node in download.rest if node.name != "index.html"]
-            download.unused["index.html"] = "Brightspace's list of the download."
-        return download
-
-    def original_name(self, name: str) -> str | None:
-        return (found["file"] or name) if (found := _NAME.fullmatch(name)) else None
-
-    def account(self, label: str) -> Account | None:
-        return Account(found["who"], found["user"]) if (found := _NAME.match(label)) else None
+            attempt.nodes += handed_in(node, found["file"])
+        return list(uploads.values())
 
     def is_gradebook(self, headings: Sequence[str], below: Sequence[str]) -> bool:
         keys = {header_key(heading) for heading in headings}
@@ -93,14 +85,14 @@ class Brightspace(System):
 
 def _sender(found: re.Match[str]) -> tuple[str, Student]:
     """The attempt's title and its author. A username or a group may stand beside the name."""
-    fields = found["who"].split(" - ")
+    fields = found["name"].split(" - ")
     # A group's name comes first, and may look like a username. A person's has a space.
     usernames = [field for field in fields if fields[1:] and _USERNAME.fullmatch(field)]
     usernames += [last for last in fields[1:][-1:] if last.isascii() and " " not in last]
     username = usernames[-1] if usernames else ""
     *group, name = [field for field in fields if field != username] or [username]
     # The number of a group's folder is the group's.
-    person = Student(name=name, username=username, lms_id="" if group else found["user"])
+    person = Student(name=name, username=username, lms_id="" if group else found["number"])
     return " - ".join(group) or name, person
 
 

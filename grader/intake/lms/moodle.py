@@ -7,20 +7,17 @@ row only where the name beside it agrees.
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from grader.files import safe_name
-from grader.intake.archives.tree import Node, inside
 from grader.intake.archives.unpack import unpack
 from grader.intake.identity import describe, name_words, run_together, spellings
-from grader.intake.lms.markup import as_html, read_html
-from grader.intake.lms.system import Account, Column, Download, Sheet, System
+from grader.intake.lms.markup import read_html
+from grader.intake.lms.system import Column, Named, Sheet, System, handed_in
 from grader.intake.lms.worth import IN_PERCENT, Worth, number
 from grader.intake.uploads import Attempt, Upload
 from grader.results import Student
 from grader.tables import header_key
 
-_FOLDER = re.compile(r"(.+?)_(\d+)_assignsubmission_(file|onlinetext|comments)(?:_(.*))?")
 _HEADING = re.compile(
     r"(?:[^:]+: )?(?P<title>.*?) *\((?P<display>Real|Percentage|Letter|Feedback)\)", re.I
 )
@@ -33,15 +30,15 @@ _GROUP = "groupe?|gruppe|grupp?[oa]|groep|grupp|ryhmä|skupina"
 
 class Moodle(System):
     name = "Moodle"
+    pattern = re.compile(
+        r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_"
+        r"(file|onlinetext|comments)(?:_(?P<file>.*))?"
+    )
+    comments_are_html = True
 
-    def read_download(self, nodes: Sequence[Node]) -> Download:
-        download = Download()
+    def read_uploads(self, named: Sequence[Named]) -> list[Upload]:
         uploads: dict[str, Upload] = {}
-        for node in nodes:
-            found = _FOLDER.fullmatch(node.name)
-            if not found:
-                download.rest.append(node)
-                continue
+        for node, found in named:
             name, number, plugin, file_name = found.groups()
             label = f"{name}_{number}_assignsubmission_file"
             if label not in uploads:
@@ -50,19 +47,12 @@ class Moodle(System):
                 uploads[label] = Upload(key, attempts, people, ids_are_local=True)
                 uploads[label].is_anonymous = _is_anonymous(name)
             (attempt,) = uploads[label].attempts
-            files = [replace(node, name=file_name)] if file_name else inside(node)
+            files = handed_in(node, file_name)
             attempt.nodes += files
             if plugin == "onlinetext":
                 typed = [read_html(file) for file in files if file.name.endswith(".html")]
                 attempt.comment = "\n".join(filter(None, [attempt.comment, *typed]))
-        download.uploads = _once_for_each_group(list(uploads.values()))
-        return download
-
-    def original_name(self, name: str) -> str | None:
-        return (found[4] or name) if (found := _FOLDER.fullmatch(name)) else None
-
-    def account(self, label: str) -> Account | None:
-        return Account(found[1], found[2]) if (found := _FOLDER.match(label)) else None
+        return _once_for_each_group(list(uploads.values()))
 
     def is_gradebook(self, headings: Sequence[str], below: Sequence[str]) -> bool:
         keys = {header_key(heading) for heading in headings}
@@ -124,9 +114,6 @@ class Moodle(System):
             return sheet.find("feedback.*|.*feedback", column.place)
         return sheet.find(header_key(re.sub(r"\([^()]*\)$", "", column.heading)) + "feedback")
 
-    def feedback_cell(self, text: str) -> str:
-        return as_html(text)
-
     def feedback_file(self, row: Student) -> str | None:
         """The form of name that "Upload multiple feedback files in a zip" sorts by."""
         name = safe_name(row.name or "Participant").replace("_", " ")
@@ -146,11 +133,10 @@ def _is_anonymous(name: str) -> bool:
 
 def _once_for_each_group(uploads: Sequence[Upload]) -> list[Upload]:
     """Before 4.1, Moodle repeats a group's files in a folder `<group>-<name>` for each member."""
-    titles = {id(upload): upload.attempts[0].title for upload in uploads}
-    is_by_group = all("-" in title for title in titles.values())
+    is_by_group = all("-" in upload.attempts[0].title for upload in uploads)
     starting: dict[str, list[Upload]] = defaultdict(list)
     for upload in uploads:
-        title = titles[id(upload)]
+        title = upload.attempts[0].title
         for dash in re.finditer("-", title if is_by_group else ""):
             starting[title[: dash.start()]].append(upload)
         if re.search(r"\d", title):  # A person's name has no digit, so this one is a group's.

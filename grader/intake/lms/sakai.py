@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from grader.intake.archives.tree import Node, inside
 from grader.intake.lms.markup import read_html, read_note
-from grader.intake.lms.system import Column, Download, Sheet, System
+from grader.intake.lms.system import Column, Download, Sheet, System, handed_in
 from grader.intake.uploads import Attempt, Upload
 from grader.results import Student
 from grader.rubric.deadline import parse_time
@@ -29,8 +28,7 @@ class Sakai(System):
         for node in nodes:
             if found := _owner(node.name):
                 owners[found["label"]].append(node)
-                within = [replace(node, name=found["file"])] if found["file"] else inside(node)
-                files[found["label"]] += within
+                files[found["label"]] += handed_in(node, found["file"])
         download = Download()
         taken: set[str] = set()
         sure = {label for label, own in files.items() if any(map(_is_sakais, own))}
@@ -89,7 +87,7 @@ def _upload(label: str, nodes: Sequence[Node]) -> Upload:
     is_english = any(_WORK.fullmatch(node.name) for node in nodes)
     for node in nodes:
         if work := _WORK.fullmatch(node.name):
-            attempt.nodes += [replace(node, name=work[1])] if work[1] else inside(node)
+            attempt.nodes += handed_in(node, work[1])
         elif node.name == _TIMESTAMP:
             digits = re.match(r"\s*(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)", read_note(node))
             with suppress(ValueError):
@@ -100,6 +98,6 @@ def _upload(label: str, nodes: Sequence[Node]) -> Upload:
         elif is_english or _FEEDBACK.search(node.name):
             attempt.unused[node.name] = "Sakai's own, or the staff's."
         else:
-            attempt.nodes += inside(node) if node.is_folder else [node]
+            attempt.nodes += inside(node)
     person = Student(name=name, username=found["id"], id=found["id"])
     return Upload(f"sakai {found['id']}", [attempt], [person])

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.intake.archives.tree import Node
+from grader.intake.archives.tree import Node, inside
 from grader.intake.lms.worth import Worth, amount, from_heading
 from grader.intake.uploads import Upload
 from grader.results import Student
@@ -34,6 +34,10 @@ class Account(NamedTuple):
 
     name: str
     number: str
+
+
+Named = tuple[Node, re.Match[str]]
+"""A file or folder whose name fits a `System.pattern`."""
 
 
 class Column(NamedTuple):
@@ -98,24 +102,39 @@ class Sheet:
         return any(re.fullmatch(r"[\d.]+,(\d{1,2}|\d{4,})", cell) for cell in cells)
 
 
+def handed_in(node: Node, file_name: str | None) -> list[Node]:
+    """A download either puts work in a folder, or is flat and joins each file's name to that."""
+    return [replace(node, name=file_name)] if file_name else inside(node)
+
+
 class System:
     """A course system. This one is none: no download, and an instructor's own spreadsheet."""
 
     name = "plain"
+    pattern = re.compile("(?!)")
+    """How it names a download's files and folders. The group `file` is the student's own name for
+    a file. The groups `name` and `number`, if there are such, are an `Account`."""
+    comments_are_html = False
     added_column_note = ""
     """What to know about a column that the export adds."""
 
     def read_download(self, nodes: Sequence[Node]) -> Download:
         """The uploads among one folder's contents."""
-        return Download(rest=list(nodes))
+        named = [(node, found) for node in nodes if (found := self.pattern.fullmatch(node.name))]
+        rest = [node for node in nodes if not self.pattern.fullmatch(node.name)]
+        return Download(self.read_uploads(named), rest)
+
+    def read_uploads(self, named: Sequence[Named]) -> list[Upload]:
+        return []
 
     def original_name(self, name: str) -> str | None:
         """A file's name without what this system put before it, if it put anything."""
-        return None
+        return (found["file"] or name) if (found := self.pattern.fullmatch(name)) else None
 
     def account(self, label: str) -> Account | None:
         """From an attempt's label, if it is this system's and holds one of its own numbers."""
-        return None
+        found = "number" in self.pattern.groupindex and self.pattern.match(label)
+        return Account(found["name"], found["number"]) if found else None
 
     def is_gradebook(self, headings: Sequence[str], below: Sequence[str]) -> bool:
         """Whether this row heads one of this system's gradebooks. `below` is the next row."""
@@ -155,9 +174,6 @@ class System:
         """The column for what markers wrote. `Comments` may be the instructor's private notes."""
         is_only = [other for other in sheet.columns if other.for_marks] == [column]
         return sheet.find(f"({header_key(column.title)}){'?' * is_only}feedback(comments)?")
-
-    def feedback_cell(self, text: str) -> str:
-        return text
 
     def feedback_file(self, row: Student) -> str | None:
         """The stem under which the system gives a file back to the student of a row."""

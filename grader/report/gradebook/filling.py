@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from grader.errors import InputError
 from grader.intake.identity import describe
+from grader.intake.lms.markup import as_html
 from grader.intake.lms.system import Column, Sheet
 from grader.intake.lms.worth import number
 from grader.report.gradebook.columns import extra_credit_column, score_column, worth_of
@@ -96,7 +97,8 @@ def _write_comments(
         filled.notes += [note] * bool(comments)
         return
     for row, text in comments.items():
-        old, new = sheet.cell(row, place), as_text(sheet.system.feedback_cell(text))
+        old = sheet.cell(row, place)
+        new = as_text(as_html(text) if sheet.system.comments_are_html else text)
         who = describe(sheet.people[row])
         if old not in ("", "-", new):
             filled.warn("Replaced feedback that the gradebook already had", f"{who}: {old}")
