@@ -144,12 +144,7 @@ def _read_text(data: bytes, file: str, encoding: str | None) -> Spreadsheet:
     preamble = hint.group() if hint else ""
     text = text[len(preamble) :]
     separator = hint.group(1) if hint else _guess_separator(text)
-    try:
-        rows, quoted = _parse(text, separator)
-    except ValueError as error:
-        raise InputError(
-            f"{file} has a quote on line {error} that is never closed. Close or remove it."
-        ) from error
+    rows, quoted = _parse(text, separator, file)
     # Python's `utf-16` would write the bytes back in this machine's order.
     is_big_endian = data.startswith(codecs.BOM_UTF16_BE)
     return Spreadsheet(
@@ -202,11 +197,8 @@ def _guess_separator(text: str) -> str:
     return max(_SEPARATORS, key=regularity)
 
 
-def _parse(text: str, separator: str) -> tuple[list[list[str]], list[list[bool]]]:
-    """Cells and whether each was quoted, which the csv module does not tell.
-
-    Raises ValueError with the line of an unclosed quote.
-    """
+def _parse(text: str, separator: str, file: str) -> tuple[list[list[str]], list[list[bool]]]:
+    """Cells and whether each was quoted, which the csv module does not tell."""
     mark = re.escape(separator)
     # A cell is a quoted part, if any, then plain text up to a separator or the line's end.
     pattern = re.compile(rf'(?: *"([^"]*(?:""[^"]*)*)"(?!"))?([^{mark}\n]*)({mark}|\n)')
@@ -215,7 +207,10 @@ def _parse(text: str, separator: str) -> tuple[list[list[str]], list[list[bool]]
     for cell in pattern.finditer(text if text.endswith("\n") else text + "\n"):
         inside, rest, end = cell.groups()
         if inside is None and rest.startswith('"'):
-            raise ValueError(text.count("\n", 0, cell.start()) + 1)
+            line = text.count("\n", 0, cell.start()) + 1
+            raise InputError(
+                f"{file} has a quote on line {line} that is never closed. Close or remove it."
+            )
         is_blank_line = cell.group() == "\n" and not rows[-1]
         if not is_blank_line:
             rows[-1].append((inside or "").replace('""', '"') + rest)

@@ -25,7 +25,7 @@ TOO_HEAVY = "it is too large or complex to read"
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
-class UnreadablePlan(Exception):
+class Unreadable(Exception):
     """The message completes "It could not be read, because ..."."""
 
 
@@ -52,7 +52,7 @@ def _row(cells: Iterable[str]) -> str:
 def _read_office(data: bytes) -> tuple[str, int]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise UnreadablePlan(f"it unpacks to over {MAX_UNPACKED_BYTES // 1024**2} MB")
+            raise Unreadable(f"it unpacks to over {MAX_UNPACKED_BYTES // 1024**2} MB")
         names = archive.namelist()
     if any(name.startswith("word/") for name in names):
         return _read_docx(data)
@@ -60,7 +60,7 @@ def _read_office(data: bytes) -> tuple[str, int]:
         return _read_workbook(data), sum(name.startswith("xl/media/") for name in names)
     if "content.xml" in names:
         return _read_open_document(data)
-    raise UnreadablePlan("it is in a format that the grader does not read")
+    raise Unreadable("it is in a format that the grader does not read")
 
 
 def _read_workbook(data: bytes) -> str:
@@ -129,9 +129,9 @@ def _read_pdf(data: bytes) -> tuple[str, int]:
         pages = PdfReader(io.BytesIO(data)).pages[:MAX_PAGES]
         text = "\n".join(page.extract_text() for page in pages)
     except (DependencyError, FileNotDecryptedError) as error:
-        raise UnreadablePlan("it is protected by a password") from error
+        raise Unreadable("it is protected by a password") from error
     except LimitReachedError as error:
-        raise UnreadablePlan(TOO_HEAVY) from error
+        raise Unreadable(TOO_HEAVY) from error
     return text, len(re.findall(rb"/Subtype\s*/Image\b", data))
 
 
@@ -182,7 +182,7 @@ def main() -> None:
         answer = {"text": text[:MAX_CHARACTERS], "pictures": pictures}
     except ImportError as error:
         answer = {"missing": str(error)}
-    except UnreadablePlan as reason:
+    except Unreadable as reason:
         answer = {"problem": str(reason)}
     except Exception as error:  # These parsers raise every kind of exception on a bad file.
         answer = {"problem": reason_for(error)}

@@ -8,6 +8,7 @@ import unicodedata
 from typing import NamedTuple
 
 from grader.documents import extract
+from grader.documents.extract import Unreadable as Unreadable
 from grader.errors import GraderError
 from grader.submission import Document
 from grader.text import decode
@@ -24,10 +25,6 @@ _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp", re.DOTALL
 )
 _HTML = re.compile(r"\s*<(!doctype html|html)\b", re.IGNORECASE)
-
-
-class Unreadable(Exception):
-    """The message completes "It could not be read, because ..."."""
 
 
 class PlanContents(NamedTuple):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
@@ -18,7 +19,7 @@ from grader.intake.teams.forming import Pick, UploadGroup, pick
 from grader.intake.teams.lateness import assess
 from grader.intake.teams.layout import Layout, divide
 from grader.intake.teams.loose import loose_attempt
-from grader.intake.teams.naming import Naming
+from grader.intake.teams.naming import apply_choices, tell_apart
 from grader.intake.teams.placing import form_teams
 from grader.intake.teams.roster import Roster, read_roster
 from grader.intake.uploads import Attempt, Upload
@@ -79,16 +80,17 @@ def collect(
             )
         intake = Intake([], unused=layout.unused, warnings=listed.warnings + layout.warnings)
         teams = form_teams(layout.uploads, listed.teams, interface)
-        picks = {team: pick(team, interface, Choice(), deadline) for team in teams}
+        picks = {team: pick(team, Choice(), interface, deadline) for team in teams}
         present = {team.listed for team in teams}
         intake.missing = [
             MissingTeam(name=safe_name(team.name), members=team.members)
             for team in listed.teams
             if team not in present
         ]
-        naming = Naming(picks, [team.name for team in intake.missing], interface, deadline)
-        naming.settle(choices)
-        intake.warnings += naming.warnings
+        missing = {team.name.casefold() for team in intake.missing}
+        intake.warnings += tell_apart(picks, missing)
+        pick_again = partial(pick, interface=interface, deadline=deadline)
+        intake.warnings += apply_choices(picks, missing, choices, pick_again)
         intake.entries = [_entry(team, picks[team], intake, interface, deadline) for team in teams]
     intake.entries.sort(key=lambda entry: entry.submission.name.casefold())
     if deadline and not any(
@@ -103,7 +105,7 @@ def collect_one(path: Path, interface: Interface, *, choice: Choice | None = Non
     root = _root(path, [], interface)
     attempts = _folder_attempts(root) if root.is_folder else [_file_attempt(path, root, interface)]
     team = UploadGroup([Upload(root.name, attempts)])
-    return pick(team, interface, choice or Choice(), None).submission
+    return pick(team, choice or Choice(), interface, None).submission
 
 
 def _folder_attempts(root: Node) -> list[Attempt]:
@@ -185,6 +187,6 @@ def _entry(
         members=team.members,
         attempts=[attempt.label for attempt in picked.attempts],
         lateness=assess(picked.attempt, deadline, team.listed),
-        notes=picked.assembled.notes + warnings,
+        notes=picked.notes + warnings,
         comment=picked.attempt.comment,
     )

@@ -148,7 +148,9 @@ class _Reader:
             )
         # The outermost archive has a limit of its own, since it may be mostly clutter.
         if archives or not is_archive:
-            self._spend(node.size, path)
+            self.bytes_left -= node.size
+            if self.bytes_left < 0:
+                raise _OverLimit(path, _over("the submission", MAX_BYTES))
         if node.is_folder or is_archive:
             self.read_all(node.children(), f"{path}/", archives + is_archive)
             return
@@ -162,11 +164,6 @@ class _Reader:
             folder, slash, name = path.rpartition("/")
             path = f"{folder}{slash}again-{len(self.contents.files)}/{name}"
         self.contents.files[path] = node.read()
-
-    def _spend(self, size: int, path: str) -> None:
-        self.bytes_left -= size
-        if self.bytes_left < 0:
-            raise _OverLimit(path, _over("the submission", MAX_BYTES))
 
 
 def _over(what: str, limit: int) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from grader.games.base import Interface
 from grader.intake.archives.unpack import unpack
-from grader.intake.players.assembly import Assembled, assemble
+from grader.intake.players.assembly import assemble
 from grader.intake.players.choosing import Choice
 from grader.intake.teams.lateness import moment
 from grader.intake.teams.roster import RosterTeam
@@ -41,18 +41,15 @@ class Pick:
     """The attempt to grade, assembled."""
 
     attempt: Attempt
-    assembled: Assembled
+    submission: Submission
     attempts: list[Attempt]
     """All of them, oldest first."""
-    warnings: list[str] = field(default_factory=list)
-
-    @property
-    def submission(self) -> Submission:
-        return self.assembled.submission
+    notes: list[str]
+    warnings: list[str]
 
 
 def pick(
-    team: UploadGroup, interface: Interface, choice: Choice, deadline: Deadline | None
+    team: UploadGroup, choice: Choice, interface: Interface, deadline: Deadline | None
 ) -> Pick:
     """The chosen attempt, else the latest, else the leader's."""
     attempts, in_order = _oldest_first(team, deadline)
@@ -90,7 +87,7 @@ def pick(
     for other in attempts:
         if other is not attempt:
             submission.unused[other.label] = "Another attempt was graded."
-    return Pick(attempt, assembled, attempts, warnings)
+    return Pick(attempt, submission, attempts, assembled.notes, warnings)
 
 
 def _that_count(team: UploadGroup, attempts: list[Attempt], interface: Interface) -> list[Attempt]:

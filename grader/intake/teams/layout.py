@@ -41,10 +41,7 @@ def divide(nodes: Sequence[Node], title: str, interface: Interface) -> Layout:
     divider = _Divider(interface)
     # GitHub Classroom's download is known by the name of its folder.
     whole = Node(title, listing=lambda: list(nodes))
-    if Classroom().read_download([whole]).uploads:
-        divider.divide([whole], title, "")
-        return divider.layout
-    divider.divide(nodes, title, "")
+    divider.divide([whole] if Classroom().read_download([whole]).uploads else nodes, title, "")
     return divider.layout
 
 
@@ -128,7 +125,7 @@ class _Divider:
             if len(loose.teams) > 1 and not self._is_named_after_a_player(loose, wrapper.stem):
                 return wrapper
         teams = [] if is_project(within) else self._team_folders(within, most=3)
-        names = {name for _, players in teams for name in players}
+        names = {name for players in teams for name in players}
         # Two folders with one player's name between them are two versions of one team's work.
         return wrapper if len(teams) > 2 or (len(teams) == 2 and len(names) >= 2) else None
 
@@ -161,8 +158,8 @@ class _Divider:
     def _is_named_after_a_player(self, loose: LooseFiles, title: str) -> bool:
         return tuple(words(title)) in loose.teams and not self._has_rivals(loose)
 
-    def _team_folders(self, nodes: Sequence[Node], most: int) -> list[tuple[Node, set[str]]]:
-        """The first few containers that could each be a team's, with their players' names."""
+    def _team_folders(self, nodes: Sequence[Node], most: int) -> list[set[str]]:
+        """The players' names in each of the first few containers that could be a team's."""
         found = []
         for node in nodes:
             if node.is_container and not self._is_project_part(node):
@@ -170,7 +167,7 @@ class _Divider:
                 candidates = Code(contents, self.interface).candidates
                 names = {c.name for c in plausible(candidates, self.interface)}
                 if names or contents.refused:
-                    found.append((node, names))
+                    found.append(names)
             if len(found) == most:
                 break
         return found

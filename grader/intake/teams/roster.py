@@ -35,19 +35,7 @@ _COLUMNS = {
     "grace": "(remaining)?(grace|late|violation)(days?)?(balance|left|remaining|available)?",
     "extension": "extensions?(in)?(days?|until|date)?|extended(due|to|until)?(date)?|due(date)?",
 }
-_PEOPLE = {
-    "username",
-    "email",
-    "lms_id",
-    "id",
-    "last",
-    "name",
-    "leader",
-    "members",
-    "github",
-    "identifier",
-    "participant",
-}
+_NAMING_NOBODY = {"team", "team_code", "first", "grace", "extension"}
 _YES = {"yes", "y", "x", "true", "1", "*", "leader", "lead", "captain", "✓"}
 _NO = {"", "no", "n", "false", "0", "member", "student", "-"}
 _BLANK = {"", "-", "n/a", "none"}
@@ -134,9 +122,8 @@ def _columns(keys: Sequence[str]) -> dict[str, list[int]]:
 def _is_header(keys: list[str]) -> bool:
     columns = _columns(keys)
     # GitHub Classroom's roster has no teams unless the assignment is for groups.
-    return (
-        "team" in columns or {"identifier", "github"} <= set(columns)
-    ) and not _PEOPLE.isdisjoint(columns)
+    has_teams = "team" in columns or {"identifier", "github"} <= set(columns)
+    return has_teams and not _NAMING_NOBODY.issuperset(columns)
 
 
 class _RowReader:
