@@ -8,6 +8,7 @@ import contextlib
 import io
 import json
 import logging
+import os
 import re
 import sys
 import zipfile
@@ -30,6 +31,8 @@ class Unreadable(Exception):
 
 
 def limit_resources() -> None:
+    # openpyxl loads numpy, which would reserve 40 MB of the limit for each of the machine's cores.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     if sys.platform != "win32":
         import resource
 

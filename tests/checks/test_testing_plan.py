@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 import textwrap
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -227,6 +229,15 @@ def test_a_parser_that_runs_out_of_memory_does_not_call_the_file_damaged():
     except ValueError as wrapped:
         assert extract.reason_for(wrapped) == extract.TOO_HEAVY
     assert extract.reason_for(ValueError()) == extract.DAMAGED
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_parsers_memory_does_not_grow_with_the_machines_cores():
+    code = (
+        "from grader.documents.extract import limit_resources; limit_resources(); "
+        "import openpyxl, os; print(len(os.listdir('/proc/self/task')))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"1"
 
 
 def test_a_parser_that_misses_its_deadline_is_stopped(monkeypatch):
