@@ -48,8 +48,8 @@ def number(text: str) -> float | None:
 def amount(text: str) -> Worth:
     """From what should be a bare number of points."""
     points = number(text)
-    # `1.000` is one in some countries and a thousand in others.
-    if points is None or points < 0 or re.fullmatch(r"[1-9]\.\d{3}", text):
+    # `1.000` is one in some countries and a thousand in others, and `20,000` may well be twenty.
+    if points is None or points < 0 or re.fullmatch(r"[1-9](\.|\d\d?,)\d{3}", text):
         return Worth(unclear=text)
     return Worth(points)
 

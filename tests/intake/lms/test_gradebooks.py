@@ -54,6 +54,7 @@ def test_a_score_is_scaled_to_what_the_column_is_worth(tmp_path, run, heading, c
         "Username,Uno [Total Pts: 0 Text] |1\nasample,",
         "Username,Uno [Punten: 1.000 Score] |1\nasample,",
         "Username,Uno [ten points] |1\nasample,",
+        'Identifier,Full name,Maximum Grade,Grade\nParticipant 1,Ann Sample,"100,000",',
         "Username,Uno Points Grade <PassFail MaxPoints:10>\nasample,",
         "Username,Uno (15%)\nasample,",
         "Username,Uno (20)\nasample,",
