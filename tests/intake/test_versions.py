@@ -102,3 +102,33 @@ def test_a_moodle_group_repeated_for_each_member_is_one_team(tmp_path):
     files = {f"Group 1_{n}_assignsubmission_file/Group1Player.java": NEW for n in (7, 8)}
     (entry,) = gather(tmp_path, files).entries
     assert [member.lms_id for member in entry.members] == ["7", "8"]
+
+
+def test_a_late_download_counts_beside_an_unzipped_one(tmp_path):
+    late = zipped({blackboard("ann", SECOND, "Group1Player.java"): NEW})
+    files = {blackboard("ann", FIRST, "Group1Player.java"): OLD, "late.zip": late}
+    (entry,) = gather(tmp_path, files, roster=ROSTER).entries
+    assert graded(entry) == [NEW]
+
+
+def test_a_later_note_does_not_settle_two_players_of_one_time(tmp_path):
+    files = {
+        blackboard("ann", FIRST, "Group1Player.java"): NEW,
+        blackboard("bo", FIRST, "Group1Player.java"): OLD,
+        blackboard("bo", SECOND): "Name: Bo (bo)",
+    }
+    (entry,) = gather(tmp_path, files, roster=ROSTER).entries
+    assert graded(entry) == [NEW]  # the leader's
+
+
+@pytest.mark.parametrize(
+    ("named", "read"), [("w-1.txt", b"one"), ("w-2.txt", b"two"), ("w.txt", b"two")]
+)
+def test_canvas_keeps_data_files_that_differ_only_by_a_number(tmp_path, named, read):
+    files = {
+        "ann_48211_9900101_Group1Player.py": python() + f"W = open('{named}').read()\n",
+        "ann_48211_9900102_w-1.txt": "one",
+        "ann_48211_9900103_w-2.txt": "two",
+    }
+    (entry,) = gather(tmp_path, files).entries
+    assert entry.submission.program.data[named] == read

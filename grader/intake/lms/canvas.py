@@ -135,7 +135,7 @@ def _read_names(nodes: Sequence[Node]) -> list[_File]:
 
 
 def _only_resembles_canvas(files: Sequence[_File]) -> bool:
-    work = [(n, read) for n, read in files if n.is_container or _may_hold_code(n.name)]
+    work = [(n, read) for n, read in files if _may_hold_code(n)]
     # The pattern is loose enough to fit a screenshot or a log in one team's folder.
     if not work:
         return True
@@ -150,8 +150,8 @@ def _only_resembles_canvas(files: Sequence[_File]) -> bool:
     )
 
 
-def _may_hold_code(name: str) -> bool:
-    return bool(language_of(name)) or name.lower().endswith(".ipynb")
+def _may_hold_code(node: Node) -> bool:
+    return node.is_container or bool(language_of(node.name)) or node.name.lower().endswith(".ipynb")
 
 
 def _attempts(files: Sequence[_File], title: str) -> list[Attempt]:
@@ -164,6 +164,10 @@ def _attempts(files: Sequence[_File], title: str) -> list[Attempt]:
         same_file = (without_copy_marks(renamed.stem) + extension).casefold()
         if not attempts or same_file in current:
             attempts.append(Attempt(node.name.removesuffix(f"_{read.file}"), title, []))
+        old = current.get(same_file, renamed)
+        # `page-1.png` and `page-2.png` may be two files, so what reads them is left to choose.
+        if old.name != renamed.name and copy_number(old.stem) and not _may_hold_code(old):
+            current[old.name] = old
         current[same_file] = renamed
         attempt = attempts[-1]
         attempt.nodes, attempt.serial = list(current.values()), int(read.serial or 0)

@@ -52,13 +52,14 @@ def pick(
     team: UploadGroup, choice: Choice, interface: Interface, deadline: Deadline | None
 ) -> Pick:
     """The chosen attempt, else the latest, else the leader's."""
-    attempts, in_order = _oldest_first(team, deadline)
+    attempts, _ = _oldest_first([a for upload in team.uploads for a in upload.attempts], deadline)
     counted = attempts if choice.attempt is not None else _that_count(team, attempts, interface)
-    in_order = in_order or len(counted) == 1
+    counted, in_order = _oldest_first(counted, deadline)
     attempt, problem = counted[-1], None
     warnings = [
         f"{other.label} holds no player, and was passed over."
         for other in attempts[attempts.index(attempt) + 1 :]
+        if other not in counted
     ]
     numbered = "; ".join(f"{number}: {a.label}" for number, a in enumerate(attempts, 1))
     if choice.attempt is not None:
@@ -101,9 +102,9 @@ def _that_count(team: UploadGroup, attempts: list[Attempt], interface: Interface
     return [attempt for attempt in attempts if attempt not in idle] or attempts
 
 
-def _oldest_first(team: UploadGroup, deadline: Deadline | None) -> tuple[list[Attempt], bool]:
+def _oldest_first(attempts: list[Attempt], deadline: Deadline | None) -> tuple[list[Attempt], bool]:
     """The attempts, and whether anything really tells their order."""
-    attempts = sorted((a for u in team.uploads for a in u.attempts), key=lambda a: a.label)
+    attempts = sorted(attempts, key=lambda a: a.label)
     times = [time.timestamp() if (time := moment(a, deadline)) else None for a in attempts]
     for keys in (times, [attempt.serial for attempt in attempts]):
         known = [key for key in keys if key is not None]

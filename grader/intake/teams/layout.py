@@ -56,12 +56,9 @@ class _Divider:
         """`prefix` is the path of the wrappers opened so far."""
         nodes = without_clutter(everything)
         download = read_download(nodes)
-        rest = download.rest
-        if download.uploads:
-            self._add(download.uploads)
-            self.layout.unused |= download.unused
-        else:
-            rest = self._take_downloads(rest, prefix)
+        self._add(download.uploads)
+        self.layout.unused |= download.unused
+        rest = self._take_downloads(download.rest, prefix)
         if not self.layout.uploads:
             wrapped = self._wrapped_class(rest) if prefix.count("/") < MAX_WRAPPERS else None
             if wrapped:
