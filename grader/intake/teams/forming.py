@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from grader.games.base import Interface
 from grader.intake.archives.unpack import unpack
-from grader.intake.players.assembly import Assembled, assemble
+from grader.intake.players.assembly import assemble
 from grader.intake.players.choosing import Choice
 from grader.intake.teams.lateness import moment
 from grader.intake.teams.roster import RosterTeam
@@ -41,27 +41,25 @@ class Pick:
     """The attempt to grade, assembled."""
 
     attempt: Attempt
-    assembled: Assembled
+    submission: Submission
     attempts: list[Attempt]
     """All of them, oldest first."""
-    warnings: list[str] = field(default_factory=list)
-
-    @property
-    def submission(self) -> Submission:
-        return self.assembled.submission
+    notes: list[str]
+    warnings: list[str]
 
 
 def pick(
-    team: UploadGroup, interface: Interface, choice: Choice, deadline: Deadline | None
+    team: UploadGroup, choice: Choice, interface: Interface, deadline: Deadline | None
 ) -> Pick:
     """The chosen attempt, else the latest, else the leader's."""
-    attempts, in_order = _oldest_first(team, deadline)
+    attempts, _ = _oldest_first([a for upload in team.uploads for a in upload.attempts], deadline)
     counted = attempts if choice.attempt is not None else _that_count(team, attempts, interface)
-    in_order = in_order or len(counted) == 1
+    counted, in_order = _oldest_first(counted, deadline)
     attempt, problem = counted[-1], None
     warnings = [
         f"{other.label} holds no player, and was passed over."
         for other in attempts[attempts.index(attempt) + 1 :]
+        if other not in counted
     ]
     numbered = "; ".join(f"{number}: {a.label}" for number, a in enumerate(attempts, 1))
     if choice.attempt is not None:
@@ -90,7 +88,7 @@ def pick(
     for other in attempts:
         if other is not attempt:
             submission.unused[other.label] = "Another attempt was graded."
-    return Pick(attempt, assembled, attempts, warnings)
+    return Pick(attempt, submission, attempts, assembled.notes, warnings)
 
 
 def _that_count(team: UploadGroup, attempts: list[Attempt], interface: Interface) -> list[Attempt]:
@@ -104,9 +102,9 @@ def _that_count(team: UploadGroup, attempts: list[Attempt], interface: Interface
     return [attempt for attempt in attempts if attempt not in idle] or attempts
 
 
-def _oldest_first(team: UploadGroup, deadline: Deadline | None) -> tuple[list[Attempt], bool]:
+def _oldest_first(attempts: list[Attempt], deadline: Deadline | None) -> tuple[list[Attempt], bool]:
     """The attempts, and whether anything really tells their order."""
-    attempts = sorted((a for u in team.uploads for a in u.attempts), key=lambda a: a.label)
+    attempts = sorted(attempts, key=lambda a: a.label)
     times = [time.timestamp() if (time := moment(a, deadline)) else None for a in attempts]
     for keys in (times, [attempt.serial for attempt in attempts]):
         known = [key for key in keys if key is not None]
