@@ -207,6 +207,34 @@ def test_a_notebook_keeps_what_its_player_needs(tmp_path):
     assert load(one(tmp_path, files, UNO).program)().make_choice(0, 0, 0) == 3
 
 
+def answering(answer, member=""):
+    return python().replace("-1", answer) + f"    {member}"
+
+
+RULES = "RULES = []\ndef rule(f):\n    RULES.append(f)"
+INDIRECT = {
+    "a global copied into the class": ["W = 7", answering("self.W", "W = W")],
+    "a global that a call sets": ["def f():\n    global W\n    W = 7", "f()", answering("W")],
+    "a decorator's table": [RULES, "@rule\ndef seven(): return 7", answering("RULES[0]()")],
+    "a subclass": ["class A: pass", "class B(A): w = 7", answering("A.__subclasses__()[0].w")],
+    "a loop": [answering("self.w[0]", "w = []"), "for n in [7]:\n    Group1Player.w.append(n)"],
+    "a call": [answering("self.w"), "def f():\n    setattr(Group1Player, 'w', 7)", "f()"],
+    "a very long sum": [answering("7"), "total = 1" + " + 1" * 600],
+}
+TRIALS = [
+    "import random\nGroup1Player.dice = random",
+    "for n in [0]:\n    random.seed(n)\n    1 / n",
+    "def trial():\n    Group1Player().make_choice(1 / 0)",
+    "trial()",
+]
+
+
+@pytest.mark.parametrize("cells", INDIRECT.values(), ids=INDIRECT)
+def test_a_notebook_keeps_what_reaches_its_player_indirectly(tmp_path, cells):
+    program = one(tmp_path, {"n.ipynb": notebook(*cells, *TRIALS)}, UNO).program
+    assert load(program)().make_choice(0, 0, 0) == 7
+
+
 @pytest.mark.parametrize(
     "head",
     [
