@@ -51,6 +51,34 @@ LAYOUTS = {
         },
         ["a.py", "b.py"],
     ),
+    "imports for when it is not run alone": (
+        {
+            "p/a.py": importing('if __name__ == "__main__": import gui\nelse: from . import b'),
+            "p/gui.py": "",
+            "p/b.py": "",
+        },
+        ["submission/a.py", "submission/b.py"],
+    ),
+    "imported by a call": (
+        {"a.py": importing("__import__('b')  # __import__('c')"), "b.py": "", "c.py": ""},
+        ["a.py", "b.py"],
+    ),
+    "all of a package": (
+        {
+            "a.py": importing("from kit import *\nb"),
+            "kit/__init__.py": "__all__ = [\n'b',\n]",
+            "kit/b.py": "",
+            "kit/c.py": "",
+        },
+        ["a.py", "kit/__init__.py", "kit/b.py"],
+    ),
+    "generic base": (
+        {
+            "a.py": "from base import Base\nclass Group1Player(Base[int]): pass",
+            "base.py": python("Base") + "    def __class_getitem__(cls, item): return cls",
+        },
+        ["a.py", "base.py"],
+    ),
     "base in another file": (
         {
             "a.py": "from base import BasePlayer as B\nclass Group1Player(B): pass",

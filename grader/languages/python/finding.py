@@ -5,6 +5,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from posixpath import basename
 
 from grader.games.base import Interface
@@ -210,7 +211,11 @@ class PythonCode(Codebase):
             ):
                 modules[module] = source
                 for line in self.outlines[source].imports:
-                    pending += self._imported(line, module, source)
+                    found = list(self._imported(line, module, source))
+                    if line.takes_all and found:  # A package's `__all__` may name its modules.
+                        listed = replace(line, names=self.outlines[found[-1][1]].exports)
+                        found = list(self._imported(listed, module, source))
+                    pending += found
 
     def _imported(
         self, line: PythonImport, module: Module, user: Source
