@@ -283,6 +283,10 @@ def test_without_main_keeps_everything_else_on_its_line():
     assert without_main(Program("java", {PLAYER: java(extra="// void main() {}")}, {})) is None
 
 
+def test_a_long_string_on_a_line_of_its_own_does_not_hang_the_search_for_main():
+    assert outline(java(extra=f'String weights =\n"{"7" * 500_000}";')).mains == []
+
+
 @given(st.lists(st.sampled_from([*"{}();<>.,\"'\\\n", "class A", "void main", "/*", "package "])))
 def test_outline_of_any_text_keeps_its_length(pieces):
     text = " ".join(pieces)

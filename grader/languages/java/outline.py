@@ -15,7 +15,10 @@ from grader.text import blank
 _NAME = r"(?:[^\W\d]|\$)[\w$]*"
 DOTTED_NAME = re.compile(rf"(?<![\w$]){_NAME}(?:\s*\.\s*{_NAME})*")
 MAX_NAME_PARTS = 20
-_MAIN_BY_LAYOUT = re.compile(r"(?ms)^([ \t]*)[\w ]*\bvoid\s+main\s*\(.*?^\1\}")
+# The lookahead spares quadratic time on the long blank lines that comments and strings leave.
+_MAIN_BY_LAYOUT = re.compile(
+    r"(?ms)^(?=[^\n]*\bvoid\s+main\s*\()([ \t]*)[\w ]*\bvoid\s+main\s*\(.*?^\1\}"
+)
 _KINDS = ("class", "interface", "enum", "record")
 _DECLARATIONS = {f"{kind}_declaration" for kind in (*_KINDS, "annotation_type")}
 _CLAUSES = ("superclass", "super_interfaces", "extends_interfaces")
@@ -124,12 +127,11 @@ def edited(text: str, edits: Mapping[Span, str]) -> str:
 
 def mains(tree: SyntaxTree) -> list[slice]:
     """Where each `main()` is."""
-    found = tree.matches("main")
+    found = list(map(extent, tree.matches("main")))
+    if found and _is_balanced(tree.code):
+        return found
     # With a brace missing or spare the parser is lost, so indentation says where it ends.
-    if not (found and _is_balanced(tree.code)):
-        by_layout = [slice(*each.span()) for each in _MAIN_BY_LAYOUT.finditer(tree.code)]
-        return by_layout or list(map(extent, found))
-    return list(map(extent, found))
+    return [slice(*each.span()) for each in _MAIN_BY_LAYOUT.finditer(tree.code)] or found
 
 
 def _is_balanced(code: str) -> bool:
