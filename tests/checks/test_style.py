@@ -200,6 +200,7 @@ NUMPY = """color.
         int
         \""""
 SPHINX = 'color.\n\n:param Card top: it\n:param hand:\n  ours\n:param color: it\n:rtype: int\n"'
+WRAPPED_HELPER = "def _pick(\n    hand,\n):\n    # Sorts twice.\n    hand.sort()\n    _pick(hand)"
 
 HARMLESS = [
     ("java", RATES, "// Rates a card by its name."),
@@ -236,6 +237,14 @@ HARMLESS = [
         "match card:\n                    case _:\n                        pass",
     ),
     ("python", "self.limit = 30", "MOST = 3 * 10\n        self.limit = MOST"),
+    ("java", "int turns;", "int turns;\n    int[] worths = new int[] {20, 50};"),
+    ("python", "self.limit = 30", "self.limit, self.least = 30, 5"),
+    (
+        "python",
+        'color."',
+        'color.\nArgs:\ntop, hand, color: the position\nReturns\nint: a place\n"',
+    ),
+    ("python", "LARGE_HAND = 12", f"LARGE_HAND = 12\n{WRAPPED_HELPER}"),
     ("python", "    def pickColor(self):", "    def pickColor(\n        self,\n    ):"),
 ]
 

@@ -99,7 +99,9 @@ def _names_numbers(node: SgNode) -> bool:
     if node.kind() not in ("field_declaration", "local_variable_declaration"):
         return True
     variable = parts(node)[-1]
-    is_table = kind_of(variable.field("value")) == "array_initializer"
+    value = variable.field("value")
+    # `new int[] {3, 4}` holds its table as a value of its own.
+    is_table = kind_of(value and (value.field("value") or value)) == "array_initializer"
     is_final_field = node.kind() == "field_declaration" and "final" in modifiers(node)
     return is_table or is_final_field or name_of(variable).isupper()
 

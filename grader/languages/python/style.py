@@ -15,8 +15,9 @@ from grader.languages.syntax import first_line, kind_of, name_of, parts, span
 from grader.rubric.style import StyleSettings
 
 _FORM = "a string on its first line"
+_TABLES = ("dictionary", "list", "tuple", "expression_list", "set")
 _SECTION = re.compile(r"(args|arguments|params|parameters|keyword args|other parameters):?", re.I)
-_RESULT = re.compile(r"(returns?|raises|yields):", re.I)
+_RESULT = re.compile(r"(returns?|raises|yields)(:|$)", re.I)
 _ENTRY = re.compile(r"(?:[-*] +)?`?\**(\w+(?:, *\**\w+)*)`? *(?:\(.*?\))? *(?::|--?|$)(.*)")
 _FIELD = re.compile(r"^[ \t]*[:@]param +(?:[^:\n]* )?[\\*]*(\w+) *:(.*(?:\n(?!\s*[:@]).*)?)", re.M)
 
@@ -96,7 +97,7 @@ def _names_numbers(node: SgNode) -> bool:
     target = node.field("left")
     if target is None or target.text().rpartition(".")[2].isupper():
         return True
-    is_table = kind_of(node.field("right")) in ("dictionary", "list", "tuple", "set")
+    is_table = kind_of(node.field("right")) in _TABLES
     return is_table or all(above.kind() != "function_definition" for above in node.ancestors())
 
 
@@ -154,8 +155,13 @@ def _needs_docstring(source: ParsedSource, node: SgNode, handout: Handout) -> bo
 
 def _comments(source: ParsedSource, node: SgNode) -> list[str]:
     """Those on the lines just above and below its header."""
-    neighbors = (first_line(_with_decorators(node)) - 1, first_line(node) + 1)
-    beside = [source.lines[line].lstrip() for line in neighbors if line < len(source.lines)]
+    colon = next((child for child in node.children() if child.kind() == ":"), node)
+    neighbors = {
+        first_line(_with_decorators(node)) - 1,
+        first_line(node) + 1,
+        first_line(colon) + 1,
+    }
+    beside = [source.lines[line].lstrip() for line in sorted(neighbors) if line < len(source.lines)]
     return [line for line in beside if line.startswith("#")]
 
 
