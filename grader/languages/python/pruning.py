@@ -92,6 +92,8 @@ def _statements(lines: Sequence[str]) -> Iterator[_Statement]:
         assigned = {s.get_name() for s in names if s.is_assigned()} - binds
         if isinstance(nodes[0], ast.ClassDef):
             uses, assigned = uses | _copied_into(nodes[0]), set()
+        elif not isinstance(nodes[0], _DEFINITIONS):
+            uses -= _loop_variables(nodes[0]) & binds
         yield _Statement(range(start, end), nodes, binds, uses, assigned)
 
 
@@ -103,6 +105,12 @@ def _copied_into(declared: ast.ClassDef) -> set[str]:
         if isinstance(member, ast.Assign | ast.AnnAssign) and member.value
         for name in _names([next(ast.iter_child_nodes(member))]) & _names([member.value])
     }
+
+
+def _loop_variables(node: ast.stmt) -> set[str]:
+    """A loop does not need the other cells that happen to count with `i` too."""
+    loops = (each for each in ast.walk(node) if isinstance(each, ast.For | ast.comprehension))
+    return {name for loop in loops for name in _names([loop.target]) - _names([loop.iter])}
 
 
 def _unneeded(
