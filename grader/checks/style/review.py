@@ -41,36 +41,23 @@ def review_style(
     sources: dict[str, str], language: Language, interface: Interface, settings: StyleSettings
 ) -> StyleReview:
     """Mark a program's files, given as the student wrote them."""
-    texts = {path: _normalize(sources[path]) for path in sorted(sources)}
-    parsed, unread = _read(texts, language, Handout.of(interface))
-    notes = [
-        f"Part of {path} uses syntax that the style checker cannot read. "
-        "Only its line lengths were checked."
-        for path, source in parsed.items()
-        if source.unparsed - source.ungraded
-    ]
-    issues, skipped = _issues(texts, parsed, language, interface, settings)
-    notes += [
-        f"The installed Checkstyle cannot parse {path}, "
-        "so only the built-in rules were applied to it."
-        for path in skipped
-    ]
+    handout = Handout.of(interface)
 
     def in_starter(files: dict[str, str]) -> dict[str, list[Issue]]:
-        read = _read(files, language, Handout.of(interface))[0]
-        return _issues(files, read, language, interface, settings)[0]
+        return _issues(_read(files, language, handout)[0], language, interface, settings)[0]
 
+    parsed, unread = _read(sources, language, handout)
+    issues, notes = _issues(parsed, language, interface, settings)
     issues = starter.without_inherited(issues, parsed, interface, in_starter)
     priced, unlisted = _price(issues, settings)
     findings = unread + starter.check(parsed, interface) + priced
-    notes += unlisted
     # The caps may add up to more than the whole category.
     left = 1.0
     for finding in findings:
         finding.cost = round(min(finding.cost, left), 6)
         left -= finding.cost
     findings.sort(key=lambda finding: (finding.file, finding.line))
-    return StyleReview(fraction=max(0, round(left, 6)), findings=findings, notes=notes)
+    return StyleReview(fraction=max(0, round(left, 6)), findings=findings, notes=notes + unlisted)
 
 
 def _normalize(text: str) -> str:
@@ -79,9 +66,10 @@ def _normalize(text: str) -> str:
 
 
 def _read(
-    texts: dict[str, str], language: Language, handout: Handout
+    files: dict[str, str], language: Language, handout: Handout
 ) -> tuple[dict[str, ParsedSource], list[StyleFinding]]:
     """The files within the limits, and a finding for each of the others."""
+    texts = {path: _normalize(files[path]) for path in sorted(files)}
     sources, unread = {}, []
     room = MAX_CHARACTERS
     # Smallest first, so that one huge file does not use up the others' room.
@@ -99,41 +87,37 @@ def _read(
 
 
 def _issues(
-    texts: dict[str, str],
-    parsed: dict[str, ParsedSource],
-    language: Language,
-    interface: Interface,
-    settings: StyleSettings,
-) -> tuple[dict[str, list[Issue]], list[str]]:
-    """By file; and the files that Checkstyle should have read, but could not."""
-    issues = _built_in(parsed, language, interface, settings)
-    if not (LANGUAGES[language].has_checkstyle and settings.checkstyle and parsed):
-        return issues, []
-    theirs = checkstyle.check({path: texts[path] for path in parsed}, settings.checkstyle)
-    for path in theirs.keys() & parsed.keys():
-        ours = [] if settings.checkstyle_only else issues[path]
-        issues[path] = _combine(ours, theirs[path], parsed[path])
-    return issues, [path for path in parsed if path not in theirs]
-
-
-def _built_in(
     sources: dict[str, ParsedSource],
     language: Language,
     interface: Interface,
     settings: StyleSettings,
-) -> dict[str, list[Issue]]:
-    found = LANGUAGES[language].check_style(sources, interface, settings)
+) -> tuple[dict[str, list[Issue]], list[str]]:
+    """By file; and a note on each file that could not be checked in full."""
+    issues = LANGUAGES[language].check_style(sources, interface, settings)
     meaningless = names.check(sources, Handout.of(interface))
+    notes = []
     for path, source in sources.items():
-        found[path] += [*meaningless[path], *indentation.check(source)]
-        found[path] += [
-            *common.long_lines(source, settings),
-            *common.long_methods(source, settings),
-        ]
-    return {
-        path: [issue for issue in issues if _stands(issue, sources[path], settings)]
-        for path, issues in found.items()
-    }
+        found = [*issues[path], *meaningless[path], *indentation.check(source)]
+        found += [*common.long_lines(source, settings), *common.long_methods(source, settings)]
+        issues[path] = [issue for issue in found if _stands(issue, source, settings)]
+        if source.unparsed - source.ungraded:
+            notes.append(
+                f"Part of {path} uses syntax that the style checker cannot read. "
+                "Only its line lengths were checked."
+            )
+    if LANGUAGES[language].has_checkstyle and settings.checkstyle and sources:
+        texts = {path: source.whole.text for path, source in sources.items()}
+        theirs = checkstyle.check(texts, settings.checkstyle)
+        for path, source in sources.items():
+            if path in theirs:
+                ours = [] if settings.checkstyle_only else issues[path]
+                issues[path] = _combine(ours, theirs[path], source)
+            else:
+                notes.append(
+                    f"The installed Checkstyle cannot parse {path}, "
+                    "so only the built-in rules were applied to it."
+                )
+    return issues, notes
 
 
 def _stands(issue: Issue, source: ParsedSource, settings: StyleSettings) -> bool:
