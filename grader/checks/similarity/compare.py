@@ -65,10 +65,7 @@ def find_similar(
             for name in sorted(among)
             if among[name].language == language
         ]
-        ignored = handed_out | _common(group, len(teams))
-        for program in group:
-            program.own -= ignored
-        scored += _score_pairs(group, LEAST_EVIDENCE)
+        scored += _score_pairs(group, handed_out | _common(group, len(teams)), LEAST_EVIDENCE)
     return [
         SimilarPair(
             a=a.name,
@@ -85,10 +82,7 @@ def find_similar(
 def find_similar_plans(plans: Mapping[str, str], settings: SimilaritySettings) -> list[SimilarPair]:
     """The pairs of teams whose testing plans are nearly the same."""
     group = [Fingerprinted(name, _words(plans[name]), PLAN_RUN_LENGTH) for name in sorted(plans)]
-    common = _common(group, len(group))
-    for plan in group:
-        plan.own -= common
-    scored = list(_score_pairs(group, PLAN_LEAST_EVIDENCE))
+    scored = list(_score_pairs(group, _common(group, len(group)), PLAN_LEAST_EVIDENCE))
     return [
         SimilarPair(
             a=a.name,
@@ -122,7 +116,11 @@ def _common(group: list[Fingerprinted], class_size: int) -> set[Fingerprint]:
     return {run for run, count in holders.items() if count > most}
 
 
-def _score_pairs(group: list[Fingerprinted], least: int) -> Iterator[_Scored]:
+def _score_pairs(
+    group: list[Fingerprinted], ignored: set[Fingerprint], least: int
+) -> Iterator[_Scored]:
+    for program in group:
+        program.own -= ignored
     holders = Counter(run for program in group for run in program.own)
     # Small numbers, and only for what is held twice, make 45,000 intersections quick.
     numbers = {run: n for n, (run, count) in enumerate(holders.items()) if count > 1}

@@ -27,7 +27,7 @@ class Fingerprinted:
             for start in range(len(words) - self.span + 1)
         ]
         self.own = set(self.runs)
-        """Its fingerprints, from which `find_similar` takes the starter's and the common ones."""
+        """Its fingerprints, from which scoring takes the starter's and the common ones."""
 
 
 class _Stretch(NamedTuple):

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
 from grader.checks.testing_plan.cases import CheckedCases, check_cases
 from grader.checks.testing_plan.lines import (
@@ -32,11 +31,6 @@ _ON_TOPIC = re.compile(
     r"test|case|expect|output|result|return|check|verif|assert|pass|fail|play|card|hand|legal"
     r"|game|scenario|situation|actual|print|should|correct"
 )
-
-
-class _Rows(NamedTuple):
-    tests: int
-    outputs: int
 
 
 @dataclass(frozen=True)
@@ -100,16 +94,16 @@ def weigh(text: str, game: Game | None = None) -> PlanFeatures:
     # Plans come as headed cases, tables, prose or pasted logs. The best reading counts.
     cases = _cases(lines)
     distinct = list(dict.fromkeys(lines))
-    rows = max(_table_rows(distinct), _unruled_rows(distinct))
+    rows, filled_rows = max(_table_rows(distinct), _unruled_rows(distinct))
     prose = [line for line in distinct if not is_table_header(line)]
     sentences = {s for line in prose for s in re.split(r"(?<=[^.][.;!]) ", line) if unlabelled(s)}
     outputs = max(
         sum(any(map(shows_output, case)) for case in cases),
-        rows.outputs,
+        filled_rows,
         sum(map(shows_output, sentences)),
         _pasted(distinct),
     )
-    tests = max(len(cases), rows.tests, sum(map(expects, sentences)), outputs, real)
+    tests = max(len(cases), rows, sum(map(expects, sentences)), outputs, real)
     # No test can be told in under four new words, however often a line is repeated.
     most = max(len(words) // 4, real)
     return PlanFeatures(len(words), min(tests, most), min(outputs, most), checked)
@@ -158,8 +152,8 @@ def _heads_output(line: str) -> bool:
     return bool(names_output) and stands_alone and not is_promise
 
 
-def _table_rows(lines: list[str]) -> _Rows:
-    """Tests in a table, whose header names the columns once for all of them."""
+def _table_rows(lines: list[str]) -> tuple[int, int]:
+    """How many tests a table has, and how many of them show output."""
     tests = outputs = 0
     header: list[str] = []
     for line in lines:
@@ -172,13 +166,13 @@ def _table_rows(lines: list[str]) -> _Rows:
                 shows_output(title) and WORD.search(cell) and not NOT_YET.search(cell)
                 for title, cell in zip(header, cells, strict=False)
             )
-    return _Rows(tests, outputs)
+    return tests, outputs
 
 
-def _unruled_rows(lines: list[str]) -> _Rows:
+def _unruled_rows(lines: list[str]) -> tuple[int, int]:
     """A table whose columns are only spaces, as every table is once a pdf has been read."""
     for place, line in enumerate(lines):
         if "|" not in line and is_table_header(line):
             rows = sum(len(row.split()) >= 4 for row in lines[place + 1 :])
-            return _Rows(rows, rows if shows_output(line) else 0)
-    return _Rows(0, 0)
+            return rows, rows if shows_output(line) else 0
+    return 0, 0

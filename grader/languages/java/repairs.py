@@ -32,11 +32,7 @@ class Course:
         self.packages = {package_of(name) for name in interface.java_classes}
         self._home, _, self._player = interface.java_interface.rpartition(".")
         self.other_homes = {home for file in files for home in self._homes_shown_by(file)}
-        # Code with no package that uses the interface without importing it expects it beside it.
-        unpackaged = [file for file in files if not file.package]
-        if any(self._player in file.names for file in unpackaged) and not any(
-            line.name.startswith(self._home) for file in unpackaged for line in file.imports
-        ):
+        if self.is_assumed_by([file for file in files if not file.package]):
             self.other_homes.add("")
         self.other_homes -= self.packages
 
@@ -44,6 +40,11 @@ class Course:
         """Whether a class of this name in this package is a copy of ours."""
         ours = self.by_simple_name.get(name)
         return ours is not None and (ours == qualify(package, name) or package in self.other_homes)
+
+    def is_assumed_by(self, files: Sequence[JavaOutline]) -> bool:
+        """Whether they use the interface without importing it, and so expect it beside them."""
+        imported = any(line.name.startswith(self._home) for file in files for line in file.imports)
+        return not imported and any(self._player in file.names for file in files)
 
     def needs_no_file(self, name: str) -> bool:
         """Whether it is the JDK's or nested in a class of ours, so no stray file may capture it."""
@@ -168,7 +169,7 @@ class Repairer:
         if target in self.course.packages:
             # Code that lived beside the course's classes may use their package-private members.
             homes = self.course.other_homes | {
-                file.package for file in self.files.values() if self._missing_interface(file)
+                file.package for file in self.files.values() if self.course.is_assumed_by([file])
             }
             moves = dict.fromkeys(homes - self.course.packages, target)
         for package, joined in joins.items():
@@ -176,10 +177,6 @@ class Repairer:
         names = [qualify(moves.get(package, package), name) for package, name in own]
         clash = len(set(names)) < len(names) or self.course.interface.java_classes & set(names)
         return {} if clash else moves
-
-    def _missing_interface(self, file: JavaOutline) -> bool:
-        package, _, name = self.course.interface.java_interface.rpartition(".")
-        return name in file.names and not any(i.name.startswith(package) for i in file.imports)
 
     def _renamed(self, file: JavaOutline) -> dict[Span, str]:
         """Edits to the qualified names of classes that are no longer where the file says."""

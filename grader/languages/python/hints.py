@@ -1,7 +1,6 @@
 """Plain words for the mistakes that beginners make most in Python."""
 
 import re
-from collections.abc import Sequence
 
 from grader.games.base import Interface
 from grader.languages.hints import Hints, source_line
@@ -41,6 +40,7 @@ class PythonHints(Hints):
     ways_to_read_keys = "`input()`"
     ways_to_reach_streams = "`os.write` or `os.close`"
     way_to_print = "`print`"
+    version_warnings = staticmethod(version_warnings)
 
     def player_file(self, interface: Interface) -> str:
         base = f"{interface.python_module}.{interface.python_class}"
@@ -61,6 +61,3 @@ class PythonHints(Hints):
             if any(re.search(rf"\bdef +{name}\b", text) for text in program.sources.values()):
                 snippet = snippet.replace(f".{snake_case(name)}(", f".{name}(")
         return snippet
-
-    def version_warnings(self, program: Program, faults: Sequence[Fault]) -> list[str]:
-        return version_warnings(program, faults)

@@ -28,6 +28,7 @@ _COMMAND = re.compile(
 )
 _EXPORTED_COMMAND = re.compile(r"\s*(?:\w+ = )?get_ipython\(\)\..*\)$")
 _PASTED_COMMAND = re.compile(r"(%{1,2}|!)[a-zA-Z]")
+_DAMAGED = (ValueError, LookupError, AttributeError, TypeError, RecursionError)
 _RUNS_ITS_CELL = ("time", "capture", "prun")
 
 _IS_COMMAND = "only a notebook understands it"
@@ -41,10 +42,9 @@ def from_notebook(file: Source) -> list[Source]:
     try:
         notebook = nbformat.convert(nbformat.reader.reads(file.text), 4)  # type: ignore[no-untyped-call]
         language = notebook.metadata.get("kernelspec", {}).get("language", "python").lower()
-        cells = [(n, c.source.rstrip()) for n, c in enumerate(notebook.cells, 1) if _is_code(c)]
-    except (nbformat.ValidationError, ValueError, LookupError, AttributeError, TypeError):
-        return []
-    except RecursionError:
+        numbered = enumerate(notebook.cells, 1)
+        cells = [(n, cell.source.rstrip()) for n, cell in numbered if cell.cell_type == "code"]
+    except (nbformat.ValidationError, *_DAMAGED):
         return []
     if not language.startswith("python"):
         return []
@@ -63,10 +63,6 @@ def _written_by(cell: str, file: Source) -> Source | None:
     first, _, rest = cell.partition("\n")
     target = re.fullmatch(r"%%(?:writefile|file) +['\"]?([^-].*\.py)['\"]? *", first)
     return replace(file, text=f"{rest}\n", written_as=basename(target[1])) if target else None
-
-
-def _is_code(cell: dict[str, object]) -> bool:
-    return cell["cell_type"] == "code"
 
 
 def from_export(file: Source) -> list[Source]:
