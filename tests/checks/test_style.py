@@ -238,7 +238,6 @@ HARMLESS = [
     ),
     ("python", "self.limit = 30", "MOST = 3 * 10\n        self.limit = MOST"),
     ("java", "int turns;", "int turns;\n    int[] worths = new int[] {20, 50};"),
-    ("python", "self.limit = 30", "self.limit, self.least = 30, 5"),
     (
         "python",
         'color."',

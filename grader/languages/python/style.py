@@ -15,7 +15,6 @@ from grader.languages.syntax import first_line, kind_of, name_of, parts, span
 from grader.rubric.style import StyleSettings
 
 _FORM = "a string on its first line"
-_TABLES = ("dictionary", "list", "tuple", "expression_list", "set")
 _SECTION = re.compile(r"(args|arguments|params|parameters|keyword args|other parameters):?", re.I)
 _RESULT = re.compile(r"(returns?|raises|yields)(:|$)", re.I)
 _ENTRY = re.compile(r"(?:[-*] +)?`?\**(\w+(?:, *\**\w+)*)`? *(?:\(.*?\))? *(?::|--?|$)(.*)")
@@ -97,7 +96,7 @@ def _names_numbers(node: SgNode) -> bool:
     target = node.field("left")
     if target is None or target.text().rpartition(".")[2].isupper():
         return True
-    is_table = kind_of(node.field("right")) in _TABLES
+    is_table = kind_of(node.field("right")) in ("dictionary", "list", "tuple", "set")
     return is_table or all(above.kind() != "function_definition" for above in node.ancestors())
 
 
