@@ -16,7 +16,7 @@ from grader.rubric.style import StyleSettings
 
 _FORM = "a string on its first line"
 _SECTION = re.compile(r"(args|arguments|params|parameters|keyword args|other parameters):?", re.I)
-_RESULT = re.compile(r"(returns?|raises|yields):", re.I)
+_RESULT = re.compile(r"(returns?|raises|yields)(:|$)", re.I)
 _ENTRY = re.compile(r"(?:[-*] +)?`?\**(\w+(?:, *\**\w+)*)`? *(?:\(.*?\))? *(?::|--?|$)(.*)")
 _FIELD = re.compile(r"^[ \t]*[:@]param +(?:[^:\n]* )?[\\*]*(\w+) *:(.*(?:\n(?!\s*[:@]).*)?)", re.M)
 
@@ -154,8 +154,13 @@ def _needs_docstring(source: ParsedSource, node: SgNode, handout: Handout) -> bo
 
 def _comments(source: ParsedSource, node: SgNode) -> list[str]:
     """Those on the lines just above and below its header."""
-    neighbors = (first_line(_with_decorators(node)) - 1, first_line(node) + 1)
-    beside = [source.lines[line].lstrip() for line in neighbors if line < len(source.lines)]
+    colon = next((child for child in node.children() if child.kind() == ":"), node)
+    neighbors = {
+        first_line(_with_decorators(node)) - 1,
+        first_line(node) + 1,
+        first_line(colon) + 1,
+    }
+    beside = [source.lines[line].lstrip() for line in sorted(neighbors) if line < len(source.lines)]
     return [line for line in beside if line.startswith("#")]
 
 
