@@ -1,14 +1,11 @@
 """Whose score or prize a regrade changed, and why."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from grader.grading.scoring import SET_TOTAL
-from grader.results import Run, Team, Tournament
+from grader.results import AppliedOverride, Run, Team, Tournament
 from grader.text import listed, points
-
-_GRADERS_MARK = re.compile(r" \(was \S+\)| adjusted from \S+ to \S+$")
 
 
 def list_changes(before: Run, after: Run) -> list[str]:
@@ -73,12 +70,12 @@ def _describe(old: Team, new: Team, before: Run, after: Run) -> str:
 
 
 def _given(team: Team) -> list[object]:
-    """What people decided, without the grader's own marks that are quoted beside it."""
-    lines = team.override.changes if team.override else []
-    lines = [_GRADERS_MARK.sub("", line).replace("confirmed at", "set to") for line in lines]
+    """What people decided, apart from whatever follows from the grader's own marks."""
+    override = team.override or AppliedOverride()
+    decided = override.marks, override.total, override.decisions
     adjustments = [a for a in team.adjustments if a.by_marker and a.reason != SET_TOTAL]
     adjustments += [change for category in team.categories.values() for change in category.changes]
-    return [lines, adjustments, team.member_adjustments, team.repaired_copy]
+    return [decided, adjustments, team.member_adjustments, team.repaired_copy]
 
 
 def _files(team: Team) -> tuple[object, ...]:

@@ -9,7 +9,7 @@ from grader.grading import prizes
 from grader.grading.categories import is_waived, mark_categories, mark_reviewed
 from grader.grading.facts import Facts, Findings, TeamFacts
 from grader.grading.marks import TeamMarks, fault_key
-from grader.results import Adjustment, AppliedOverride, Category, Fault, Run, Team
+from grader.results import Adjustment, AppliedOverride, Category, Run, Team
 from grader.rubric import Rubric
 from grader.text import plain_words, points
 
@@ -77,16 +77,15 @@ def grade_team(
     waived = frozenset[str]().union(*(given.waived for given in marks))
     _mark_automatically(team, findings, rubric, waived)
     prizes.note_faults(team, entries, known.findings.verdict)
-    done = _waivers(team, waived)
-    for given in marks:
-        done += _apply(team, given)
+    waivers = _waive(team, waived)
+    done = waivers + [line for given in marks for line in _apply(team, given)]
     totals = [given.total for given in marks if given.total is not None]
     was_graded = team.status == "graded"
     if not was_graded and (totals or all(c.marked for c in team.categories.values() if c.possible)):
         team.notes.append(f"The instructor gave this grade. The grader could not: {team.reason}")
         team.status, team.reason = "graded", ""
     if team.status == "graded":
-        team.adjustments = _penalties(team, rubric, waived)
+        team.adjustments = _penalties(team, rubric)
         team.adjustments += [adjustment for given in marks for adjustment in given.adjustments]
     team.add_up()
     if totals:
@@ -95,9 +94,14 @@ def grade_team(
     if marks:
         team.line_comments = [comment for given in marks for comment in given.line_comments]
         team.member_adjustments = [each for given in marks for each in given.member_adjustments]
+        choices = [decision for given in marks for decision in given.decisions]
+        outright = {key: mark for given in marks for key, mark in given.categories.items()}
         team.override = AppliedOverride(
             comment="\n\n".join(given.comment for given in marks if given.comment),
-            changes=done + [decision for given in marks for decision in given.decisions],
+            changes=done + choices,
+            marks={key: outright[key] for key in team.categories if key in outright},
+            total=totals[-1] if totals else None,
+            decisions=waivers + choices,
             stale=any(given.stale for given in marks),
         )
     return team
@@ -136,13 +140,11 @@ def _mark_automatically(
         team.notes.append("Only main() fails to compile. Fix it or delete it; it is not graded.")
 
 
-def _waivers(team: Team, waived: frozenset[str]) -> list[str]:
-    """Drops the waived style findings, and says what was waived."""
-    lines = [
-        f"Waived: {fault.title or plain_words(fault.code)}"
-        for fault in team.all_faults
-        if waived and fault_key(fault) in waived
-    ]
+def _waive(team: Team, waived: frozenset[str]) -> list[str]:
+    """Flags the waived faults, drops the waived style findings, and says what was waived."""
+    for fault in team.all_faults:
+        fault.waived = fault_key(fault) in waived
+    lines = [f"Waived: {f.title or plain_words(f.code)}" for f in team.all_faults if f.waived]
     lines += [
         f"Waived: {plain_words(finding.rule)} in {finding.file}, line {finding.line}"
         for finding in team.style
@@ -194,7 +196,7 @@ def _set_mark(category: Category, mark: float) -> None:
     category.marked, category.provisional = True, False
 
 
-def _penalties(team: Team, rubric: Rubric, waived: frozenset[str]) -> list[Adjustment]:
+def _penalties(team: Team, rubric: Rubric) -> list[Adjustment]:
     penalties = []
     if team.lateness and team.lateness.penalty_percent:
         late = round(team.possible * team.lateness.penalty_percent / 100, 2)
@@ -202,7 +204,7 @@ def _penalties(team: Team, rubric: Rubric, waived: frozenset[str]) -> list[Adjus
     if (repair := team.repaired_copy) and repair.penalty:
         reason = ": ".join(filter(None, ["Repaired by your marker", repair.reason]))
         penalties.append(Adjustment(reason=reason, points=-repair.penalty, by_marker=True))
-    counted: list[Fault] = [f for f in team.tournament_faults if fault_key(f) not in waived]
+    counted = any(not fault.waived for fault in team.tournament_faults)
     if counted and (penalty := rubric.scoring.tournament_fault_penalty):
         penalties.append(Adjustment(reason="A fault seen only in a tournament", points=-penalty))
     return penalties

@@ -151,11 +151,6 @@ class TeamScreen:
         return "The overrides file changes this mark, after the desk." if changed else ""
 
     @property
-    def has_total(self) -> bool:
-        marks = self.marking.facts.overrides.get(self.real.name)
-        return bool(marks and marks.total is not None)
-
-    @property
     def faults(self) -> list[FaultRow]:
         rows = []
         for real, shown in zip(self.real.all_faults, self.team.all_faults, strict=True):

@@ -18,8 +18,7 @@ class MarkingProgress(NamedTuple):
 def duties(state: ClassState, sheet: str) -> dict[str, bool]:
     """The team's categories that need a person, and whether each has had one."""
     team, marking = state.teams[sheet], state.marking
-    overridden = marking.facts.overrides.get(team.name)
-    has_total = bool(overridden and overridden.total is not None)
+    has_total = bool(team.override and team.override.total is not None)
     is_stale, found = marking.is_stale(sheet), {}
     for key, category in team.categories.items():
         waits = category.provisional or category.earned is None

@@ -87,6 +87,7 @@ class Fault(BaseModel):
     count: int = 1
     cost: float = 0
     """The points that it lost. A team's faults are sorted by this."""
+    waived: bool = False
     parts: dict[str, int] = {}
     """How often it occurred in each `Part`, by id."""
     example: Example | None = None

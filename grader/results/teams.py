@@ -1,16 +1,20 @@
 """One team's grade."""
 
+import re
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from grader.results.faults import Fault, Part
 from grader.results.people import Lateness, Student
 from grader.results.reviews import Evidence, PlanReview, StyleFinding
-from grader.text import points
+from grader.text import plain_words, points
 
 CategoryKind = Literal["play", "style", "testing_plan", "manual", "tests", "strength", "project"]
 _IDENTIFYING = {"name", "username", "id", "email", "lms_id"}
+# As stored runs have them, whatever the wording becomes.
+_ONCE_SET = re.compile(r"(.*) (?:set to|confirmed at) (\d+(?:\.\d+)?)")
+_ONCE_CHANGED = re.compile(r" adjusted from \S+ to \S+$| has no mark yet, ")
 
 
 class Adjustment(BaseModel):
@@ -69,6 +73,12 @@ class Category(BaseModel):
 class AppliedOverride(BaseModel):
     comment: str = ""
     changes: list[str] = []
+    """In words for the team."""
+    marks: dict[str, float] = {}
+    """Those that were set outright, by category."""
+    total: float | None = None
+    decisions: list[str] = []
+    """Those of `changes` that are no mark: waivers, and choices such as the attempt."""
     stale: bool = False
     """The submission has changed since the override was written."""
 
@@ -111,6 +121,26 @@ class Team(BaseModel):
     """`sources`, `digest` and `lateness` are still the original's."""
     lms_comment: str = ""
     """What the student wrote when handing in."""
+
+    @model_validator(mode="after")
+    def _from_words(self) -> "Team":
+        """Earlier releases stored what people decided only as the override's `changes`."""
+        if not (override := self.override) or "marks" in override.model_fields_set:
+            return self
+        keys = {category.title or key: key for key, category in self.categories.items()}
+        override.marks = {}
+        for line in override.changes:
+            found = _ONCE_SET.match(line)
+            if found and found[1] in keys:
+                override.marks[keys[found[1]]] = float(found[2])
+            elif found and found[1] == "Total":
+                override.total = float(found[2])
+            elif not _ONCE_CHANGED.search(line):
+                override.decisions.append(line)
+        for fault in self.all_faults:
+            said = f"Waived: {fault.title or plain_words(fault.code)}"
+            fault.waived = not fault.cost and said in override.changes
+        return self
 
     @property
     def feedback(self) -> str:
