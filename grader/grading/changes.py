@@ -12,19 +12,18 @@ def list_changes(before: Run, after: Run) -> list[str]:
     """A line for each team whose score changed, and for each prize that moved."""
     old = {team.name: team for team in before.teams}
     new = {team.name: team for team in after.teams}
-    gone = {team.digest: team for name, team in old.items() if name not in new and team.digest}
+    gone = {name: team for name, team in old.items() if name not in new}
     lines = []
     for name, team in new.items():
-        was = old.get(name) or gone.pop(team.digest, None)
+        same_files = [
+            n for n, former in gone.items() if team.digest and former.digest == team.digest
+        ]
+        was = old.get(name) or (gone.pop(same_files[-1]) if same_files else None)
         if was is None:
             lines.append(f"{name}: new, {_score(team)}.")
         elif _outcome(was) != _outcome(team) or was.name != name:
             lines.append(_describe(was, team, before, after))
-    names = {team.name for team in gone.values()} | {n for n in old if not old[n].digest}
-    lines += [
-        f"{name}: no longer has a grade; was {_score(old[name])}."
-        for name in sorted(names - set(new))
-    ]
+    lines += [f"{name}: no longer has a grade; was {_score(gone[name])}." for name in sorted(gone)]
     for key in before.tournaments | after.tournaments:
         first, second = before.tournaments.get(key), after.tournaments.get(key)
         if _winners(first) != _winners(second) and (either := second or first):

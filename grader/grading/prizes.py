@@ -52,11 +52,12 @@ def note_faults(team: Team, found: Sequence[TournamentEntry], verdict: Verdict |
             team.reason = f"Its tournament games could not be played. {entry.lost}"
     team.tournament_faults = list(faults.values())
     if any(entry.restarted for entry in found):
-        team.notes.append(
+        team.notes = [
+            *team.notes,
             "Its sandbox hung or crashed during the tournaments and had to be restarted. That did "
             "not recur in a fresh one, so it cost nothing. Look for something that builds up from "
-            "game to game."
-        )
+            "game to game.",
+        ]
 
 
 def warnings(facts: Facts) -> Iterator[str]:

@@ -25,9 +25,10 @@ def grade_run(facts: Facts, desk: Mapping[str, TeamMarks] | None = None) -> Run:
     for known in facts.teams:
         marks = [source[known.team.name] for source in sources if known.team.name in source]
         entries = prizes.entries(facts, known)
-        team = grade_team(known, facts.rubric, marks, entries) if run.graded else _ungraded(known)
-        if not run.graded:
-            prizes.note_faults(team, entries, None)
+        if run.graded:
+            team = grade_team(known, facts.rubric, marks, entries)
+        else:
+            team = _ungraded(known, entries)
         if not any(given.barred for given in marks):
             team.extra_credit = round(sum(entry.extra_credit for entry in entries), 6)
         run.warnings += [
@@ -107,13 +108,14 @@ def grade_team(
     return team
 
 
-def _ungraded(known: TeamFacts) -> Team:
+def _ungraded(known: TeamFacts, entries: Sequence[prizes.TournamentEntry]) -> Team:
     """For a folder that holds tournaments alone."""
     team, findings = known.team.model_copy(), known.findings
     if findings.failure:
         team.status, team.reason = "not_graded", findings.failure
     elif findings.verdict and not findings.verdict.compiled:
         team.faults = findings.verdict.faults
+    prizes.note_faults(team, entries, None)
     return team
 
 
