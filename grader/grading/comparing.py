@@ -1,13 +1,14 @@
-"""Gathers what a class is compared with for similarity."""
+"""Compares a class for similarity, with itself and with other work."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from grader.checks.similarity import Sources, find_similar, find_similar_plans
-from grader.grading.facts import TeamFacts
+from grader.errors import GraderError
+from grader.grading.facts import Facts
 from grader.intake import collect, interface_for
-from grader.results import SimilarPair
 from grader.rubric import Rubric
+from grader.runtime.workers import guarded
 from grader.submission import Submission
 
 
@@ -28,18 +29,19 @@ def references(rubric: Rubric, graded: Path, earlier: Sequence[Path]) -> dict[st
     }
 
 
-def compare(
+def add_similarity(
+    facts: Facts,
     submissions: Sequence[Submission],
     others: dict[str, Sources],
     starter: Sequence[Sources],
-    rubric: Rubric,
-) -> list[SimilarPair]:
-    return find_similar(_by_name(submissions), others, starter, rubric.similarity)
-
-
-def compare_plans(teams: Sequence[TeamFacts], rubric: Rubric) -> list[SimilarPair]:
-    plans = {each.team.name: each.findings.plan.text for each in teams if each.findings.plan}
-    return find_similar_plans(plans, rubric.similarity)
+) -> None:
+    settings = facts.rubric.similarity
+    pairs = guarded(find_similar, (_by_name(submissions), others, starter, settings))
+    if isinstance(pairs, GraderError):
+        facts.run.warnings.append(f"Similarity was not checked. {pairs}")
+        pairs = []
+    plans = {each.team.name: each.findings.plan.text for each in facts.teams if each.findings.plan}
+    facts.run.similarity = pairs + find_similar_plans(plans, settings)
 
 
 def _by_name(submissions: Sequence[Submission]) -> dict[str, Sources]:

@@ -30,7 +30,7 @@ from grader.runtime.progress import Progress
 from grader.runtime.sandbox import Sandbox
 from grader.runtime.sandbox_kinds import make_sandbox
 from grader.runtime.store import Store
-from grader.runtime.workers import Workers, guarded
+from grader.runtime.workers import Workers
 from grader.text import count
 
 
@@ -101,14 +101,7 @@ def grade_class(request: Request, progress: Progress) -> Graded:
         facts = _measure(intake, overrides, checker, memory.seed, marks, out)
         facts.options = memory.model_dump(mode="json")
         if marks:
-            pairs = guarded(
-                comparing.compare, (submissions, references, request.starter(rubric), rubric)
-            )
-            if isinstance(pairs, GraderError):
-                facts.run.warnings.append(f"Similarity was not checked. {pairs}")
-            else:
-                facts.run.similarity = pairs
-            facts.run.similarity += comparing.compare_plans(facts.teams, rubric)
+            comparing.add_similarity(facts, submissions, references, request.starter(rubric))
             keep_handins(submissions, out)
         which = _not_frozen(facts, which, request.unfreeze, progress)
         games = _play(facts, intake, which, checker, request) if which else 0
