@@ -42,6 +42,14 @@ class TeamFacts(BaseModel):
     absent: str = ""
     """Why it cannot enter a tournament."""
 
+    @property
+    def readable_files(self) -> dict[str, str]:
+        """The files that the team's page lists, and so those that can take a line comment."""
+        files = dict(self.team.sources)
+        for review in self.findings.reviews.values():
+            files |= {path: text for path, text in review.sources.items() if path not in files}
+        return files
+
 
 class Entered(BaseModel):
     """A team as it was when a tournament was played."""

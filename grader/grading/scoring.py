@@ -75,6 +75,7 @@ def grade_team(
                 reviews=findings.reviews | given.reviews,
             )
             team.repaired_copy = given.repair
+    team.sources = known.model_copy(update={"findings": findings}).readable_files
     waived = frozenset[str]().union(*(given.waived for given in marks))
     _mark_automatically(team, findings, rubric, waived)
     prizes.note_faults(team, entries, known.findings.verdict)
@@ -124,10 +125,6 @@ def _mark_automatically(
 ) -> None:
     team.possible = sum(category.weight for category in rubric.categories.values())
     team.testing_plan = findings.plan
-    for review in findings.reviews.values():
-        team.sources = team.sources | {
-            k: v for k, v in review.sources.items() if k not in team.sources
-        }
     if findings.failure or not (verdict := findings.verdict):
         team.categories = mark_reviewed(findings, rubric)
         team.status, team.reason = "not_graded", findings.failure or ""

@@ -44,6 +44,7 @@ _VERDICTS: dict[Outcome, str] = {
     "forfeited": "Your player kept hanging or crashing, which forfeits the tier.",
     "out_of_time": "Your player is slow, and its time ran out before this was settled.",
 }
+_SHOWN_AS: dict[Outcome, Literal["passed", "info"]] = {"ahead": "passed", "out_of_time": "info"}
 
 
 class _CutShortError(Exception):
@@ -158,11 +159,7 @@ def _result(title: str, outcome: Outcome, tier: _Tier) -> Evidence:
     share = f", so your share is {percent(wins / (wins + losses))}" if wins + losses else ""
     return Evidence(
         title=title,
-        outcome="info"
-        if outcome == "out_of_time"
-        else "passed"
-        if outcome == "ahead"
-        else "failed",
+        outcome=_SHOWN_AS.get(outcome, "failed"),
         text=f"In {count(tier.games, 'game')} you won {round(wins):,} and it won "
         f"{round(losses):,}{share}. {_VERDICTS[outcome]}",
     )

@@ -21,7 +21,6 @@ from grader.grading.markbook.entries import (
     Written,
 )
 from grader.grading.markbook.groups import NEVER_RAN
-from grader.grading.markbook.reading import readable_files
 from grader.grading.marks import fault_key, finding_key, rule_key
 from grader.grading.overrides import MOST_POINTS
 from grader.marking.desk import ClassState, handle
@@ -184,7 +183,7 @@ class _Editor:
             return self._set(None, "Removed a line comment")
         if note and not self._typed("line").strip("0"):
             return self._set(LineNote(**note.model_dump() | {"text": text}), "Edited a comment")
-        files = readable_files(self.state.marking.teams[self.sheet])
+        files = self.state.marking.teams[self.sheet].readable_files
         path, line = self._find(files, self._typed("file")), int(read_points(self._typed("line")))
         if not 1 <= line <= len(lines := files[path].split("\n")):
             raise InputError(GONE)

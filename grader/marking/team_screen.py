@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from grader.grading.markbook.entries import CLASS, PointsGiven, Saved
 from grader.grading.markbook.groups import NEVER_RAN, group_key
-from grader.grading.markbook.reading import readable_files
 from grader.grading.markbook.sheets import find_member
 from grader.grading.marks import fault_key, finding_key, rule_key
 from grader.marking import workload
@@ -107,7 +106,7 @@ class TeamScreen:
         self.hide = self.viewer.redactor(self.sheet)
         self.team: Team = self.hide(self.real)
         """For showing. Keys come from `real`."""
-        self.files = readable_files(self.marking.teams[self.sheet])
+        self.files = self.marking.teams[self.sheet].readable_files
 
     def get(self, kind: str, key: str = "") -> Saved:
         return self.marking.get(self.sheet, kind, key)

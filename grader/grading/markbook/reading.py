@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Any
 
 from grader.grading.facts import Facts, TeamFacts
@@ -61,8 +62,7 @@ class Marking:
         """With what has been saved since, and the sheets that this touched."""
         if not (changes := self.book.changes(self.version)):
             return self, set()
-        new = object.__new__(Marking)
-        vars(new).update(vars(self))
+        new = copy(self)
         touched = {address.sheet for address, _ in changes}
         new._entries = self._entries | {s: dict(self._entries.get(s, {})) for s in touched}
         new._add(changes)
@@ -249,15 +249,7 @@ def _in_words(decided: PairDecision) -> str:
 
 def _placed(note: LineNote, known: TeamFacts) -> LineComment:
     """On the nearest line that still reads the same, or on line 0 if there is none."""
-    lines = enumerate(readable_files(known).get(note.file, "").split("\n"), 1)
+    lines = enumerate(known.readable_files.get(note.file, "").split("\n"), 1)
     same = [number for number, text in lines if text.strip() == note.code]
     line = min(same, key=lambda number: abs(number - note.line), default=0)
     return LineComment(file=note.file, line=line, text=note.text, code=note.code)
-
-
-def readable_files(known: TeamFacts) -> dict[str, str]:
-    """The files that the team's page lists, and so those that can take a line comment."""
-    files = dict(known.team.sources)
-    for review in known.findings.reviews.values():
-        files |= {path: text for path, text in review.sources.items() if path not in files}
-    return files

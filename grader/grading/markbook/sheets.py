@@ -23,6 +23,10 @@ class TeamIdentity(BaseModel):
     members: list[Student]
 
 
+_Rule = tuple[Callable[[TeamIdentity], object], Callable[[TeamIdentity, TeamIdentity], bool]]
+"""What a sheet and a team must share, and whether such a pair then fits."""
+
+
 def identities(teams: Sequence[TeamFacts]) -> list[TeamIdentity]:
     copies = Counter(known.team.digest for known in teams)
     return [
@@ -52,19 +56,15 @@ def match_sheets(
         people = _same_people(then, now)
         return people or (people is None and not traded)
 
-    rules: list[
-        tuple[Callable[[TeamIdentity], object], Callable[[TeamIdentity, TeamIdentity], bool]]
-    ] = [
+    def by_files(then: TeamIdentity, now: TeamIdentity) -> bool:
+        # A team that is still here under its id may have been copied from.
+        people = _same_people(then, now)
+        return people or (people is None and all(team.id != then.id for team in teams))
+
+    rules: list[_Rule] = [
         (lambda t: (t.id, t.digest), lambda then, now: _same_people(then, now) is not False),
         (lambda t: t.id, by_id),
-        (
-            lambda t: t.unique and t.digest,
-            lambda then, now: (
-                bool(_same_people(then, now))
-                # A team that is still here under its id may have been copied from.
-                or (_same_people(then, now) is None and all(t.id != then.id for t in teams))
-            ),
-        ),
+        (lambda t: t.unique and t.digest, by_files),
         (
             lambda t: len(t.members),
             lambda then, now: all(find_member(now.members, each) for each in then.members),
