@@ -1,33 +1,29 @@
 """Whose score or prize a regrade changed, and why."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from grader.grading.scoring import SET_TOTAL
-from grader.results import Run, Team, Tournament
+from grader.results import AppliedOverride, Run, Team, Tournament
 from grader.text import listed, points
-
-_GRADERS_MARK = re.compile(r" \(was \S+\)| adjusted from \S+ to \S+$")
 
 
 def list_changes(before: Run, after: Run) -> list[str]:
     """A line for each team whose score changed, and for each prize that moved."""
     old = {team.name: team for team in before.teams}
     new = {team.name: team for team in after.teams}
-    gone = {team.digest: team for name, team in old.items() if name not in new and team.digest}
+    gone = {name: team for name, team in old.items() if name not in new}
     lines = []
     for name, team in new.items():
-        was = old.get(name) or gone.pop(team.digest, None)
+        same_files = [
+            n for n, former in gone.items() if team.digest and former.digest == team.digest
+        ]
+        was = old.get(name) or (gone.pop(same_files[-1]) if same_files else None)
         if was is None:
             lines.append(f"{name}: new, {_score(team)}.")
         elif _outcome(was) != _outcome(team) or was.name != name:
             lines.append(_describe(was, team, before, after))
-    names = {team.name for team in gone.values()} | {n for n in old if not old[n].digest}
-    lines += [
-        f"{name}: no longer has a grade; was {_score(old[name])}."
-        for name in sorted(names - set(new))
-    ]
+    lines += [f"{name}: no longer has a grade; was {_score(gone[name])}." for name in sorted(gone)]
     for key in before.tournaments | after.tournaments:
         first, second = before.tournaments.get(key), after.tournaments.get(key)
         if _winners(first) != _winners(second) and (either := second or first):
@@ -73,12 +69,12 @@ def _describe(old: Team, new: Team, before: Run, after: Run) -> str:
 
 
 def _given(team: Team) -> list[object]:
-    """What people decided, without the grader's own marks that are quoted beside it."""
-    lines = team.override.changes if team.override else []
-    lines = [_GRADERS_MARK.sub("", line).replace("confirmed at", "set to") for line in lines]
+    """What people decided, apart from whatever follows from the grader's own marks."""
+    override = team.override or AppliedOverride()
+    decided = override.marks, override.total, override.decisions
     adjustments = [a for a in team.adjustments if a.by_marker and a.reason != SET_TOTAL]
     adjustments += [change for category in team.categories.values() for change in category.changes]
-    return [lines, adjustments, team.member_adjustments, team.repaired_copy]
+    return [decided, adjustments, team.member_adjustments, team.repaired_copy]
 
 
 def _files(team: Team) -> tuple[object, ...]:

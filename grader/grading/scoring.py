@@ -9,7 +9,7 @@ from grader.grading import prizes
 from grader.grading.categories import is_waived, mark_categories, mark_reviewed
 from grader.grading.facts import Facts, Findings, TeamFacts
 from grader.grading.marks import TeamMarks, fault_key
-from grader.results import Adjustment, AppliedOverride, Category, Fault, Run, Team
+from grader.results import Adjustment, AppliedOverride, Category, Run, Team
 from grader.rubric import Rubric
 from grader.text import plain_words, points
 
@@ -25,9 +25,10 @@ def grade_run(facts: Facts, desk: Mapping[str, TeamMarks] | None = None) -> Run:
     for known in facts.teams:
         marks = [source[known.team.name] for source in sources if known.team.name in source]
         entries = prizes.entries(facts, known)
-        team = grade_team(known, facts.rubric, marks, entries) if run.graded else _ungraded(known)
-        if not run.graded:
-            prizes.note_faults(team, entries, None)
+        if run.graded:
+            team = grade_team(known, facts.rubric, marks, entries)
+        else:
+            team = _ungraded(known, entries)
         if not any(given.barred for given in marks):
             team.extra_credit = round(sum(entry.extra_credit for entry in entries), 6)
         run.warnings += [
@@ -74,19 +75,19 @@ def grade_team(
                 reviews=findings.reviews | given.reviews,
             )
             team.repaired_copy = given.repair
+    team.sources = known.model_copy(update={"findings": findings}).readable_files
     waived = frozenset[str]().union(*(given.waived for given in marks))
     _mark_automatically(team, findings, rubric, waived)
     prizes.note_faults(team, entries, known.findings.verdict)
-    done = _waivers(team, waived)
-    for given in marks:
-        done += _apply(team, given)
+    waivers = _waive(team, waived)
+    done = waivers + [line for given in marks for line in _apply(team, given)]
     totals = [given.total for given in marks if given.total is not None]
     was_graded = team.status == "graded"
     if not was_graded and (totals or all(c.marked for c in team.categories.values() if c.possible)):
         team.notes.append(f"The instructor gave this grade. The grader could not: {team.reason}")
         team.status, team.reason = "graded", ""
     if team.status == "graded":
-        team.adjustments = _penalties(team, rubric, waived)
+        team.adjustments = _penalties(team, rubric)
         team.adjustments += [adjustment for given in marks for adjustment in given.adjustments]
     team.add_up()
     if totals:
@@ -95,21 +96,27 @@ def grade_team(
     if marks:
         team.line_comments = [comment for given in marks for comment in given.line_comments]
         team.member_adjustments = [each for given in marks for each in given.member_adjustments]
+        choices = [decision for given in marks for decision in given.decisions]
+        outright = {key: mark for given in marks for key, mark in given.categories.items()}
         team.override = AppliedOverride(
             comment="\n\n".join(given.comment for given in marks if given.comment),
-            changes=done + [decision for given in marks for decision in given.decisions],
+            changes=done + choices,
+            marks={key: outright[key] for key in team.categories if key in outright},
+            total=totals[-1] if totals else None,
+            decisions=waivers + choices,
             stale=any(given.stale for given in marks),
         )
     return team
 
 
-def _ungraded(known: TeamFacts) -> Team:
+def _ungraded(known: TeamFacts, entries: Sequence[prizes.TournamentEntry]) -> Team:
     """For a folder that holds tournaments alone."""
     team, findings = known.team.model_copy(), known.findings
     if findings.failure:
         team.status, team.reason = "not_graded", findings.failure
     elif findings.verdict and not findings.verdict.compiled:
         team.faults = findings.verdict.faults
+    prizes.note_faults(team, entries, None)
     return team
 
 
@@ -118,10 +125,6 @@ def _mark_automatically(
 ) -> None:
     team.possible = sum(category.weight for category in rubric.categories.values())
     team.testing_plan = findings.plan
-    for review in findings.reviews.values():
-        team.sources = team.sources | {
-            k: v for k, v in review.sources.items() if k not in team.sources
-        }
     if findings.failure or not (verdict := findings.verdict):
         team.categories = mark_reviewed(findings, rubric)
         team.status, team.reason = "not_graded", findings.failure or ""
@@ -136,13 +139,11 @@ def _mark_automatically(
         team.notes.append("Only main() fails to compile. Fix it or delete it; it is not graded.")
 
 
-def _waivers(team: Team, waived: frozenset[str]) -> list[str]:
-    """Drops the waived style findings, and says what was waived."""
-    lines = [
-        f"Waived: {fault.title or plain_words(fault.code)}"
-        for fault in team.all_faults
-        if waived and fault_key(fault) in waived
-    ]
+def _waive(team: Team, waived: frozenset[str]) -> list[str]:
+    """Flags the waived faults, drops the waived style findings, and says what was waived."""
+    for fault in team.all_faults:
+        fault.waived = fault_key(fault) in waived
+    lines = [f"Waived: {f.title or plain_words(f.code)}" for f in team.all_faults if f.waived]
     lines += [
         f"Waived: {plain_words(finding.rule)} in {finding.file}, line {finding.line}"
         for finding in team.style
@@ -194,7 +195,7 @@ def _set_mark(category: Category, mark: float) -> None:
     category.marked, category.provisional = True, False
 
 
-def _penalties(team: Team, rubric: Rubric, waived: frozenset[str]) -> list[Adjustment]:
+def _penalties(team: Team, rubric: Rubric) -> list[Adjustment]:
     penalties = []
     if team.lateness and team.lateness.penalty_percent:
         late = round(team.possible * team.lateness.penalty_percent / 100, 2)
@@ -202,7 +203,7 @@ def _penalties(team: Team, rubric: Rubric, waived: frozenset[str]) -> list[Adjus
     if (repair := team.repaired_copy) and repair.penalty:
         reason = ": ".join(filter(None, ["Repaired by your marker", repair.reason]))
         penalties.append(Adjustment(reason=reason, points=-repair.penalty, by_marker=True))
-    counted: list[Fault] = [f for f in team.tournament_faults if fault_key(f) not in waived]
+    counted = any(not fault.waived for fault in team.tournament_faults)
     if counted and (penalty := rubric.scoring.tournament_fault_penalty):
         penalties.append(Adjustment(reason="A fault seen only in a tournament", points=-penalty))
     return penalties
