@@ -6,7 +6,8 @@ from rich.table import Table
 
 from grader.cli.console import out, say, warn
 from grader.report.class_view import never_ran
-from grader.report.team_view import first_steps, shell_word
+from grader.report.team_view import first_steps
+from grader.report.terminal import shell_path
 from grader.report.wording import aligned_points
 from grader.results import Run, Team
 from grader.text import count, listed, printable
@@ -32,7 +33,7 @@ def show_summary(run: Run, folder: Path, changes: list[str] | None = None) -> No
     for message in _needs_attention(run):
         warn(message)
     if waiting := sum(bool(team.provisional_marks or team.missing_marks) for team in run.teams):
-        say(f"For your marks on {count(waiting, 'team')}: grader mark {shell_word(str(folder))}")
+        say(f"For your marks on {count(waiting, 'team')}: grader mark {shell_path(folder)}")
     say(f"Reports: {folder / 'index.html'}", "bold")
     if changes is not None:
         say("Changed since the last run:" if changes else "No score or prize changed.", "bold")

@@ -1,11 +1,13 @@
 import json
+from pathlib import PureWindowsPath
+from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
 from pydantic import BaseModel
 
 from grader.cli.summary import show_summary
-from grader.report import class_view, similarity_view, wording
+from grader.report import class_view, similarity_view, terminal, wording
 from grader.report.heat_map import SHADES, HeatMap
 from grader.report.pages import write_pages
 from grader.report.public_names import PublicNames
@@ -193,6 +195,13 @@ def test_a_column_of_scores_rounds_as_the_teams_page_does(tmp_path, capsys):
     assert wording.aligned_points(7.125) == points(7.125) == "7.13"
     show_summary(run_of(Team(name="Nearly", score=99.96)), tmp_path)
     assert "99.96" in capsys.readouterr().out
+
+
+def test_the_command_to_mark_is_quoted_for_the_system(monkeypatch, capsys):
+    waiting = Team(name="A", score=0, categories={"demo": Category(earned=None, possible=5)})
+    monkeypatch.setattr(terminal, "sys", SimpleNamespace(platform="win32"))
+    show_summary(run_of(waiting), PureWindowsPath("reports/uno"))
+    assert "grader mark reports\\uno\n" in capsys.readouterr().out
 
 
 def test_a_long_list_of_names_is_cut_and_counted():
