@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from grader.checks.legality import judge
 from grader.cli.console import err, out
 from grader.cli.main import FOUND_FAULT, OUR_FAILURE
 from grader.cli.options import SandboxKind, SandboxOption, SeedOption
@@ -183,8 +184,10 @@ def _spar(
         f"{count(games, 'game')} against each bot, at a table of {seats}, where an equal player "
         f"wins {percent(1 / seats, 0)}. Winning is not part of the score."
     )
-    me = Entrant("Your player", program)
     try:
+        # As in a tournament, it plays under the reading of the handout that suits it.
+        found = judge(sandbox, rubric, Entrant(team.name, program), fuzz=False)
+        me = Entrant("Your player", program, found.reading, found.classes, found.handling)
         for bot in game.bots:
             lineup: list[str | Entrant] = [me, *[bot] * (seats - 1)]
             seed = rubric.fuzzing.seed

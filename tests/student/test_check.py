@@ -15,7 +15,7 @@ from grader.report.terminal_check import show_check
 from grader.results import Category, Run, Team, load_run
 from grader.student import past_checks
 from tests.games.uno import buggy
-from tests.support import PLAYERS, grader, quick_rubric
+from tests.support import PLAYERS, grader, python_player, quick_rubric
 
 pytestmark = pytest.mark.usefixtures("own_checks")
 
@@ -52,6 +52,24 @@ def test_the_score_is_the_one_that_grade_gives_and_sparring_follows(tmp_path):
     assert (mine.categories, mine.faults) == (theirs.categories, theirs.faults)
     rates = re.findall(r"(\w+) +[\d.]+% won \(95% interval [\d.]+% to", checked.stderr)
     assert rates == list(load_game("uno").bots)
+
+
+def test_sparring_keeps_the_reading_that_the_check_accepted(tmp_path, capsys):
+    knows_its_seat = "assert not self.chose or index == self.seat; self.chose = False"
+    source = python_player("Team", choice="self.chose = True", notice=knows_its_seat)
+    source += """
+    def start_game(self, players, index, start):
+        self.seat, self.chose = index, False
+
+    def player_draws(self, index):
+        self.chose = False
+"""
+    source = source.replace("        return -1", "        self.chose = False\n        return -1")
+    (tmp_path / "TeamPlayer.py").write_text(source)
+    assert status(tmp_path, rubric_name=str(quick_rubric(tmp_path)), spar=True, games=10) == 0
+    text = " ".join(capsys.readouterr().out.split())
+    assert "calls: course_engine" in text
+    assert "% won" in text and "lost by a fault" not in text
 
 
 def test_a_fault_shows_the_position_the_rule_a_hint_and_how_to_see_it_again(team):
