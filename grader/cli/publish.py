@@ -11,7 +11,8 @@ from grader.cli.options import RunArgument
 from grader.errors import InputError
 from grader.grading.folder import current_run, freeze_tournaments
 from grader.report import site
-from grader.report.public_names import KEY_FILE, assign_pseudonyms, names_that_identify
+from grader.report.public_names import KEY_FILE, assign_pseudonyms, names_that_identify, read_key
+from grader.results import Team
 from grader.text import count, listed
 
 
@@ -51,8 +52,13 @@ def publish(
         for record in tournament.replays:
             record.game = recorded_name(record.game, rubric)
 
-    teams = sorted(entrants | {team.name for team in run.teams})
+    # A stored tournament may name teams that have since left the class, or been renamed.
+    former = sorted(entrants.difference(team.name for team in run.teams))
+    members = {team.name: team.members for team in run.missing}
+    run.teams += [Team(name=name, members=members.get(name, [])) for name in former]
+    teams = sorted(team.name for team in run.teams)
     hidden = teams if pseudonyms else names_that_identify(run)
+    hidden += [name for name in former if name not in hidden and name in read_key(folder)]
     names = assign_pseudonyms(hidden, teams, folder)
     for warning in site.write_site(run, names, out):
         warn(warning)

@@ -78,7 +78,7 @@ def assign_pseudonyms(
     if not teams:
         return PublicNames({})
     key_path = folder / KEY_FILE
-    key = _read_key(key_path)
+    key = read_key(folder)
     shown = [*set(whole_class).difference(teams), *(key[team] for team in teams if team in key)]
     if unusable := [name for name, uses in Counter(shown).items() if uses > 1 or not name]:
         raise _bad_key(key_path, f'"{unusable[0]}" would not tell one team from another')
@@ -100,7 +100,9 @@ def _random_names() -> Iterator[str]:
         yield from (f"{name} {lap}" for name in names)
 
 
-def _read_key(path: Path) -> dict[str, str]:
+def read_key(folder: Path) -> dict[str, str]:
+    """Every pseudonym given so far, by team."""
+    path = folder / KEY_FILE
     if not path.exists():
         return {}
     text = decode(read_input(path, "pseudonym key", _MAX_KEY_BYTES)).text

@@ -87,6 +87,19 @@ def test_a_team_named_after_a_student_is_replaced_unasked(tmp_path, capsys):
     assert "unchecked: Group2." in said.err
 
 
+def test_a_team_that_left_after_the_results_were_frozen_is_still_checked(tmp_path, capsys):
+    played = tournaments(["bmarch2", "Quill", "Group2"])
+    published(
+        run_of(team("Quill", members=[Student(name="Ada Quill")]), tournaments=played), tmp_path
+    )
+    capsys.readouterr()
+    renamed = team("Group1", members=[Student(username="bmarch2")])
+    site = published(run_of(renamed, tournaments=played), tmp_path)
+    assert "bmarch2" not in site
+    assert "Quill" not in site
+    assert "unchecked: Group2." in capsys.readouterr().err
+
+
 def test_a_damaged_game_is_left_out_with_a_warning(tmp_path, capsys):
     run = sample_run()
     run.tournaments["multiplayer"].replays[0].shuffles = []
