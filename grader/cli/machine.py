@@ -13,6 +13,7 @@ from grader.cli.console import say, warn
 from grader.cli.main import OUR_FAILURE
 from grader.cli.options import RubricOption, SandboxKind, SandboxOption
 from grader.errors import GraderError, InputError
+from grader.languages import LANGUAGES
 from grader.rubric import load_rubric
 from grader.runtime import probes
 from grader.runtime.engine import connect
@@ -46,8 +47,9 @@ def doctor(
     ):
         raise typer.Exit(OUR_FAILURE)
     try:
-        languages: tuple[Language, ...] = ("python", "java")
-        runs = {name: _check(name.title(), partial(_runtime, chosen, name)) for name in languages}
+        # The quickest to start come first.
+        languages = sorted(LANGUAGES.values(), key=lambda language: language.is_compiled)
+        runs = {e.name: _check(e.title, partial(_runtime, chosen, e.name)) for e in languages}
         passed = list(runs.values())
         for probe in probes.limit_probes(loaded.limits):
             if runs[probe.program.language] and (contained or not probe.needs_container):

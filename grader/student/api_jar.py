@@ -1,4 +1,4 @@
-"""The jar in a Java kit: the course's classes and their Javadoc, and never their source."""
+"""The jars that students get: libraries, and the course's classes with Javadoc but no source."""
 
 import io
 import subprocess
@@ -11,15 +11,37 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.files import user_cache, write_atomically
 from grader.games.base import Game
+from grader.rubric import Rubric
 from grader.runtime.jdk import OLDEST, find_jdk
+from grader.runtime.libraries import merge_jars, merged_jar
 from grader.seeds import digest
 
+JUNIT = "lib/junit.jar"
 _ADAPTER_PACKAGE = "cardgrader"
 _FIRST_WITH_FONTS = 23  # Its Javadoc comes with megabytes of them.
 # The oldest release, so that a kit made with a new JDK works for a teammate with an old one.
 _OPTIONS = ["--release", str(OLDEST), "-encoding", "UTF-8"]
 _QUICK_START = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
 _JAVADOC = ["-quiet", "-public", "-Xdoclint:none", "-notimestamp", "-noindex", "-nohelp", "-notree"]
+
+
+def kit_jars(rubric: Rubric) -> dict[str, bytes]:
+    """By path in a kit."""
+    game = rubric.make_game()
+    jar = api_jar(game)
+    if rubric.weighs("project"):  # A log is marked, so the stand-ins for Log4J will not do.
+        jar = merge_jars([merged_jar("log4j").read_bytes(), jar])
+    return {f"lib/{game.name}.jar": jar} | library_jar("junit", "lib", rubric)
+
+
+def library_jar(name: str, folder: str, rubric: Rubric) -> dict[str, bytes]:
+    """By its path in `folder`. One that this machine lacks is left out, unless marks need it."""
+    try:
+        return {f"{folder}/{name}.jar": merged_jar(name).read_bytes()}
+    except GraderError:
+        if rubric.weighs("tests") or rubric.weighs("project"):
+            raise
+        return {}
 
 
 def api_jar(game: Game) -> bytes:

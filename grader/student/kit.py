@@ -9,21 +9,21 @@ from grader.checks.testing_plan import TEMPLATE
 from grader.errors import GraderError, InputError
 from grader.files import safe_name, write_atomically
 from grader.games.base import Interface
-from grader.languages import kits
+from grader.languages import LANGUAGES, kits
+from grader.languages.base import LanguageSupport
 from grader.rubric import Rubric
-from grader.runtime.libraries import merge_jars, merged_jar
-from grader.student.api_jar import api_jar
+from grader.student.api_jar import JUNIT, kit_jars
 from grader.student.rubric_file import portable_rubric
 from grader.submission import Language
 from grader.text import unaccented
 
 LONGEST_NAME = 40
-JUNIT = "lib/junit.jar"
 
 
 def team_name(typed: str, interface: Interface) -> str:
     """What was typed, as the start of a class name: `group 7` and `Group7Player` are Group7."""
-    words = re.findall(r"[A-Za-z0-9]+", re.sub(r"\.(java|py)$", "", unaccented(typed)))
+    suffixes = "|".join(re.escape(language.suffix) for language in LANGUAGES.values())
+    words = re.findall(r"[A-Za-z0-9]+", re.sub(f"({suffixes})$", "", unaccented(typed)))
     name = "".join(word[0].upper() + word[1:] for word in words)
     name = name.removesuffix(interface.class_suffix.strip("_"))
     if not 0 < len(name) <= LONGEST_NAME:
@@ -37,12 +37,7 @@ def team_name(typed: str, interface: Interface) -> str:
 
 def kit_files(name: str, language: Language, rubric: Rubric) -> dict[str, bytes]:
     """The project's files by relative path."""
-    game = rubric.make_game()
-    if language not in game.interface.languages:
-        offered = " or ".join(game.interface.languages)
-        raise InputError(f"{game.title} has no {language.title()} kit. Use --language {offered}.")
-    files = portable_rubric(rubric) | _api(rubric, language)
-    files |= _junit(rubric) if language == "java" else {}
+    files = portable_rubric(rubric) | _libraries(LANGUAGES[language], rubric)
     texts = kits.kit_texts(name, language, rubric, has_junit=JUNIT in files)
     files |= {path: text.encode() for path, text in texts.items()}
     if rubric.weighs("testing_plan"):
@@ -79,21 +74,10 @@ def write_kit(files: dict[str, bytes], folder: Path) -> None:
         raise
 
 
-def _junit(rubric: Rubric) -> dict[str, bytes]:
-    try:
-        return {JUNIT: merged_jar("junit").read_bytes()}
-    except GraderError:
-        if rubric.weighs("tests") or rubric.weighs("project"):
-            raise
-        return {}
-
-
-def _api(rubric: Rubric, language: Language) -> dict[str, bytes]:
+def _libraries(language: LanguageSupport, rubric: Rubric) -> dict[str, bytes]:
+    """The game's API: as jars for a compiled language, and otherwise as one module."""
+    if language.is_compiled:
+        return kit_jars(rubric)
     game = rubric.make_game()
-    if language == "java":
-        jar = api_jar(game)
-        if rubric.weighs("project"):  # A log is marked, so the stand-ins for Log4J will not do.
-            jar = merge_jars([merged_jar("log4j").read_bytes(), jar])
-        return {f"lib/{game.name}.jar": jar}
-    module = f"{game.interface.python_module}.py"
-    return {module: game.api("python")[module].encode()}
+    module = f"{game.interface.python_module}{language.suffix}"
+    return {module: game.api(language.name)[module].encode()}

@@ -10,13 +10,15 @@ from grader.errors import GraderError, InputError
 from grader.games import GAMES, game_class
 from grader.games.plugin.game import DerivedGame
 from grader.intake import interface_for
-from grader.languages import allowed_languages
+from grader.languages import LANGUAGES, allowed_languages
 from grader.rubric import Rubric
 from grader.runtime import libraries
+from grader.student.api_jar import library_jar
 from grader.student.withholding import borrowed_names, public_bots, without_bots
 
 DISTRIBUTION = "cardgrader"
 
+_JARS = libraries.HANDED_OUT.relative_to(assets.PACKAGE).as_posix()
 _LEFT_OUT = (
     "*/samples/*",
     "_assets/*",
@@ -41,7 +43,11 @@ def package_files(rubric: Rubric) -> dict[str, bytes]:
             f"The game `{rubric.game}` is another package's subclass of Game, which cannot be "
             "handed out. Write it as a State, as `grader new-game` does."
         )
-    files = dict(_own_files()) | dict(_java_libraries(rubric))
+    files = dict(_own_files())
+    if any(LANGUAGES[name].is_compiled for name in allowed_languages(interface_for(rubric))):
+        # A laptop has no Debian package and no image to take them from.
+        for library in ("junit", "log4j"):
+            files |= library_jar(library, _JARS, rubric)
     for name, entry in GAMES.items():
         if issubclass(game_class(name), DerivedGame):
             folder = entry.split(".")[2]
@@ -60,19 +66,6 @@ def _own_files() -> Iterator[tuple[str, bytes]]:
     for folder in (assets.SANDBOX, assets.RUBRICS):
         for file in assets.files_in(folder):
             yield f"_assets/{file.relative_to(folder.parent).as_posix()}", file.read_bytes()
-
-
-def _java_libraries(rubric: Rubric) -> Iterator[tuple[str, bytes]]:
-    """A laptop has no Debian package and no image to take them from."""
-    if "java" not in allowed_languages(interface_for(rubric)):
-        return
-    folder = libraries.HANDED_OUT.relative_to(assets.PACKAGE).as_posix()
-    for name in ("junit", "log4j"):
-        try:
-            yield f"{folder}/{name}.jar", libraries.merged_jar(name).read_bytes()
-        except GraderError:
-            if rubric.weighs("tests") or rubric.weighs("project"):
-                raise
 
 
 def installed(name: str = DISTRIBUTION) -> metadata.Distribution:

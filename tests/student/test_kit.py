@@ -93,8 +93,7 @@ def test_the_kit_follows_the_rubric(tmp_path):
 
 @pytest.mark.parametrize("game", ["uno", "nifty-uno", "hearts"])
 def test_teams_that_hand_in_the_kit_untouched_are_not_alike(game, monkeypatch):
-    monkeypatch.setattr(kit, "_api", lambda *_: {})
-    monkeypatch.setattr(kit, "_junit", lambda *_: {})
+    monkeypatch.setattr(kit, "_libraries", lambda *_: {})
     rubric = load_rubric(game)
     for language in rubric.make_game().interface.languages:
         teams = {}
