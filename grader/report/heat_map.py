@@ -1,8 +1,7 @@
 """The head-to-head map: a table of figures for a small class, a picture for a large one."""
 
 import base64
-import struct
-import zlib
+import io
 from dataclasses import dataclass
 
 from grader.results import Tournament
@@ -64,24 +63,14 @@ class HeatMap:
 
         300 teams would make a table of 90,000 cells.
         """
+        from PIL import Image  # Students' pages have no map, and their wheel no Pillow.
+
         size = len(self.teams)
-        no_filter = b"\0"
-        pixels = b"".join(
-            no_filter + bytes(self.shade(row, column) for column in range(size))
-            for row in range(size)
-        )
-        eight_bit_palette = bytes([8, 3, 0, 0, 0])
-        chunks = (
-            b"IHDR" + struct.pack(">II", size, size) + eight_bit_palette,
-            b"PLTE" + bytes.fromhex("".join(_PALETTE)),
-            b"IDAT" + zlib.compress(pixels),
-            b"IEND",
-        )
-        png = b"\x89PNG\r\n\x1a\n" + b"".join(
-            struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-            for chunk in chunks
-        )
-        return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+        shades = bytes(self.shade(row, column) for row in range(size) for column in range(size))
+        image, png = Image.frombytes("P", (size, size), shades), io.BytesIO()
+        image.putpalette(bytes.fromhex("".join(_PALETTE)))
+        image.save(png, "PNG")
+        return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 
 def heat_map(tournament: Tournament) -> HeatMap | None:
