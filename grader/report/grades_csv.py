@@ -53,16 +53,14 @@ def _marks(team: Team, member: Student, categories: list[str]) -> list[str]:
         review.append(team.reason)
     if member.doubt:
         review.append(member.doubt)
-    own = [each for each in team.member_adjustments if each.member == member]
+    adjusted = sum(each.points for each in [*team.adjustments, *team.adjustments_of(member)])
     return [
         team.status,
         points(team.score_of(member)),
         points(team.possible),
         points(team.extra_credit if graded else None),
         *(points(earned.get(key)) for key in categories),
-        points(
-            sum(adjustment.points for adjustment in [*team.adjustments, *own]) if graded else None
-        ),
+        points(adjusted if graded else None),
         "; ".join(review),
         team.feedback_for(member),
     ]
