@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -78,5 +77,5 @@ def _replays(ladder: Ladder, rung: Rung, names: Mapping[str, str]) -> list[dict[
     for record in ladder.competitors[rung.id].losses.values():
         # One that no longer adds up is not worth stopping the ladder for.
         with suppress(ValueError, InputError):
-            replays.append(asdict(decode_replay("Loss", record, PublicNames(dict(names)))))
+            replays.append(decode_replay("Loss", record, PublicNames(dict(names))))
     return replays

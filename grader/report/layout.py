@@ -15,7 +15,8 @@ from markupsafe import Markup
 
 from grader import __version__, assets
 from grader.files import safe_name, user_cache
-from grader.report import wording
+from grader.report import standings, wording
+from grader.report.heat_map import heat_map
 from grader.report.interval_chart import interval_chart
 from grader.text import count, plain_words, points, printable
 
@@ -51,7 +52,9 @@ def environment(*folders: Path) -> Environment:
         finalize=_visible,
     )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    jinja.globals.update(version=__version__, interval_chart=interval_chart)
+    jinja.globals.update(
+        version=__version__, standings=standings, heat_map=heat_map, interval_chart=interval_chart
+    )
     jinja.filters.update(
         aligned_points=wording.aligned_points,
         counted=count,

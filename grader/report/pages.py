@@ -7,8 +7,7 @@ from grader.errors import GraderError
 from grader.files import write_atomically
 from grader.games import load_game
 from grader.games.base import Face
-from grader.report import class_view, similarity_view, standings, team_view
-from grader.report.heat_map import heat_map
+from grader.report import class_view, similarity_view, team_view
 from grader.report.layout import TEAMS_FOLDER, page_name, render, was_generated
 from grader.results import Run, Student, Team
 
@@ -22,8 +21,7 @@ def write_pages(run: Run, folder: Path) -> None:
     comparisons = similarity_view.comparisons(run)
     write_atomically(folder / "testing-plans.html", page("testing-plans.html"))
     write_atomically(folder / "similarity.html", page("similarity.html", comparisons=comparisons))
-    index = page("index.html", standings=standings, team_view=team_view, heat_map=heat_map)
-    write_atomically(folder / "index.html", index)
+    write_atomically(folder / "index.html", page("index.html", team_view=team_view))
 
 
 def team_page(run: Run, team: Team, member: Student | None = None) -> str:
@@ -34,7 +32,6 @@ def team_page(run: Run, team: Team, member: Student | None = None) -> str:
         team=team,
         member=member,
         team_view=team_view,
-        standings=standings,
         file_name=page_name(team.name),
         face=partial(card_face, run.game),
     )

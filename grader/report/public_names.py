@@ -5,16 +5,18 @@ import re
 import secrets
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 from grader.errors import InputError
 from grader.files import read_input, write_atomically
 from grader.results import Run, Student, Team, refuse_newer
 from grader.text import decode, unaccented
 
+T = TypeVar("T")
 KEY_FILE = "pseudonyms.json"
 KEY_FORMAT = 1
 _MAX_KEY_BYTES = 1024**2
@@ -39,6 +41,9 @@ class PublicNames:
 
     def of(self, team: str) -> str:
         return self.pseudonyms.get(team, team)
+
+    def keyed(self, by_team: Mapping[str, T]) -> dict[str, T]:
+        return {self.of(team): value for team, value in by_team.items()}
 
     def within(self, text: str) -> str:
         """`text` with each mention of a team replaced."""

@@ -5,31 +5,19 @@ here. The template never sees the run itself.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from grader.errors import InputError
 from grader.files import write_atomically
 from grader.games import load_game
-from grader.report import standings
-from grader.report.heat_map import heat_map
 from grader.report.layout import render, was_generated
 from grader.report.public_names import KEY_FILE, PublicNames
 from grader.results import FILE_NAME, Record, Run, Stage, Standing, Tournament
 from grader.results.tournaments import Look
 
 PAGE = "index.html"
-
-
-@dataclass(frozen=True)
-class Replay:
-    title: str
-    players: list[str]
-    winners: list[int]
-    faces: list[dict[str, Any]]
-    frames: list[dict[str, Any]]
-    """Their cards are places in `faces`, which keeps a long game small."""
 
 
 def entrants(run: Run) -> set[str]:
@@ -64,7 +52,7 @@ def check_destination(out: Path, run_folder: Path) -> None:
 
 def write_site(run: Run, names: PublicNames, out: Path) -> list[str]:
     """Write the site, and return a warning for each stored game that had to be left out."""
-    tournaments = {key: _public_copy(each, names) for key, each in run.tournaments.items()}
+    tournaments = {key: _public_tournament(each, names) for key, each in run.tournaments.items()}
     replays, warnings = [], []
     for tournament in run.tournaments.values():
         for record in tournament.replays:
@@ -72,7 +60,7 @@ def write_site(run: Run, names: PublicNames, out: Path) -> list[str]:
             if record.fault is not None:
                 continue
             try:
-                replays.append(asdict(decode_replay(tournament.title, record, names)))
+                replays.append(decode_replay(tournament.title, record, names))
             except ValueError:
                 warnings.append(
                     f"A stored game of {tournament.title} is damaged and was left out. "
@@ -85,72 +73,50 @@ def write_site(run: Run, names: PublicNames, out: Path) -> list[str]:
         tournaments=tournaments,
         replays=replays,
         renamed=bool(names.pseudonyms),
-        standings=standings,
-        heat_map=heat_map,
     )
     write_atomically(out / PAGE, page)
     return warnings
 
 
-def _public_copy(tournament: Tournament, names: PublicNames) -> Tournament:
-    stages = [
-        Stage(
-            title=stage.title,
-            measure=stage.measure,
-            winner=stage.winner and names.of(stage.winner),
-            winners=[names.of(team) for team in stage.winners],
-            games=stage.games,
-            standings=_public_standings(stage.standings, names),
-            within_luck=stage.within_luck,
-            looks=[
-                Look(
-                    games=look.games, intervals={names.of(t): i for t, i in look.intervals.items()}
-                )
-                for look in stage.looks
-            ],
-            note=names.within(stage.note),
-        )
-        for stage in tournament.stages
-    ]
+def _public_tournament(private: Tournament, names: PublicNames) -> Tournament:
     return Tournament(
-        title=tournament.title,
-        winner=tournament.winner and names.of(tournament.winner),
-        winners=[names.of(team) for team in tournament.winners],
-        settled=tournament.settled,
-        frozen=tournament.frozen,
-        games=tournament.games,
-        standings=_public_standings(tournament.standings, names),
-        stages=stages,
+        **private.model_dump(include={"title", "games", "games_per_pair", "settled", "frozen"}),
+        **_public_outcome(private, names),
+        stages=[_public_stage(stage, names) for stage in private.stages],
         head_to_head={
-            names.of(team): {names.of(other): wins for other, wins in row.items()}
-            for team, row in tournament.head_to_head.items()
+            names.of(team): names.keyed(row) for team, row in private.head_to_head.items()
         },
-        games_per_pair=tournament.games_per_pair,
-        note=names.within(tournament.note),
     )
 
 
-def _public_standings(private: Sequence[Standing], names: PublicNames) -> list[Standing]:
-    public = [
-        Standing(
-            team=names.of(standing.team),
-            place=standing.place,
-            wins=standing.wins,
-            games=standing.games,
-            points=standing.points,
-            value=standing.value,
-            low=standing.low,
-            high=standing.high,
-            forfeited=standing.forfeited,
-        )
-        for standing in private
+def _public_stage(private: Stage, names: PublicNames) -> Stage:
+    return Stage(
+        **private.model_dump(include={"title", "games", "measure", "within_luck"}),
+        **_public_outcome(private, names),
+        looks=[Look(games=at.games, intervals=names.keyed(at.intervals)) for at in private.looks],
+    )
+
+
+def _public_outcome(private: Tournament | Stage, names: PublicNames) -> dict[str, Any]:
+    figures = {"place", "wins", "games", "points", "value", "low", "high", "forfeited"}
+    standings = [
+        Standing(team=names.of(standing.team), **standing.model_dump(include=figures))
+        for standing in private.standings
     ]
-    # Ties left in the order of the real names would hint at them.
-    return sorted(public, key=lambda standing: (standing.place, standing.team))
+    return {
+        "winner": private.winner and names.of(private.winner),
+        "winners": [names.of(team) for team in private.winners],
+        # Ties left in the order of the real names would hint at them.
+        "standings": sorted(standings, key=lambda standing: (standing.place, standing.team)),
+        "note": names.within(private.note),
+    }
 
 
-def decode_replay(title: str, record: Record, names: PublicNames) -> Replay:
-    """Decode the stored moves. No player runs."""
+def decode_replay(title: str, record: Record, names: PublicNames) -> dict[str, Any]:
+    """The stored moves, as the viewer reads them. No player runs.
+
+    A frame's cards are places in `faces`, which keeps a long game small.
+    """
     players = [names.of(player) for player in record.players]
     game = load_game(record.game, record.rules)
     cards: dict[str, int] = {}
@@ -171,4 +137,10 @@ def decode_replay(title: str, record: Record, names: PublicNames) -> Replay:
     ]
     faces = [{"name": card, **asdict(game.face(card))} for card in cards]
     winners = [seat for seat in record.winners if seat in range(len(players))]
-    return Replay(title, players, winners, faces, frames)
+    return {
+        "title": title,
+        "players": players,
+        "winners": winners,
+        "faces": faces,
+        "frames": frames,
+    }
