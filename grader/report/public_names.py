@@ -5,16 +5,18 @@ import re
 import secrets
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 from grader.errors import InputError
 from grader.files import read_input, write_atomically
 from grader.results import Run, Student, Team, refuse_newer
 from grader.text import decode, unaccented
 
+T = TypeVar("T")
 KEY_FILE = "pseudonyms.json"
 KEY_FORMAT = 1
 _MAX_KEY_BYTES = 1024**2
@@ -39,6 +41,9 @@ class PublicNames:
 
     def of(self, team: str) -> str:
         return self.pseudonyms.get(team, team)
+
+    def keyed(self, by_team: Mapping[str, T]) -> dict[str, T]:
+        return {self.of(team): value for team, value in by_team.items()}
 
     def within(self, text: str) -> str:
         """`text` with each mention of a team replaced."""
@@ -78,7 +83,7 @@ def assign_pseudonyms(
     if not teams:
         return PublicNames({})
     key_path = folder / KEY_FILE
-    key = _read_key(key_path)
+    key = read_key(folder)
     shown = [*set(whole_class).difference(teams), *(key[team] for team in teams if team in key)]
     if unusable := [name for name, uses in Counter(shown).items() if uses > 1 or not name]:
         raise _bad_key(key_path, f'"{unusable[0]}" would not tell one team from another')
@@ -100,7 +105,9 @@ def _random_names() -> Iterator[str]:
         yield from (f"{name} {lap}" for name in names)
 
 
-def _read_key(path: Path) -> dict[str, str]:
+def read_key(folder: Path) -> dict[str, str]:
+    """Every pseudonym given so far, by team."""
+    path = folder / KEY_FILE
     if not path.exists():
         return {}
     text = decode(read_input(path, "pseudonym key", _MAX_KEY_BYTES)).text
