@@ -16,7 +16,7 @@ from grader.authoring.recording import RecordingTable
 from grader.games.base import OVER
 from grader.games.plugin.bugs import Unsound
 from grader.games.plugin.schema import Schema
-from grader.games.plugin.state import Examples, Rules
+from grader.games.plugin.state import Examples, Rules, State
 from grader.games.plugin.table import Shuffler
 from grader.games.plugin.words import cards_in, in_words
 
@@ -36,6 +36,8 @@ class LeakFinder(RecordingTable):
         self.first_seen: list[dict[Any, int]] = [{} for _ in range(seats)]
         """By seat and card, how many moves had been made when it came to be known."""
         self.moves_in_first_deal: int | None = None
+        self.dealt_from = 0
+        """Which shuffle the first hands came from. `deal` may shuffle the deck again."""
         self._checked = 0
 
         def shuffle(cards: list[Any]) -> None:
@@ -65,13 +67,20 @@ class LeakFinder(RecordingTable):
         self._check_calls(gathered)
         for known in self.known:
             known -= gathered
-        if self.moves_in_first_deal is None:
+        if not self.moves:
+            self.first_seen = [dict.fromkeys(known, 0) for known in self.known]
+            if 2 * gathered.total() > self._deck.total():
+                self.dealt_from = len(self.shuffles)
+        elif self.moves_in_first_deal is None:
             self.moves_in_first_deal = len(self.moves) - 1
 
     def _hidden(self, seat: int) -> Counter[Any]:
         try:
             return Counter(self.state.hidden_from(seat))
         except Exception as error:
+            if isinstance(error, AttributeError) and not hasattr(self, "turn"):
+                # At a shuffle within `deal`, the game's own piles may not exist yet.
+                return Counter(State.hidden_from(self.state, seat))
             raise self.schema.author.bug(error, self.state.hidden_from) from error
 
     def _look(self) -> None:

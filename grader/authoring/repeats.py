@@ -21,7 +21,9 @@ from grader.games.plugin.setups import Setup
 from grader.results import Record
 
 _MOST_TRACED_LINES = 20_000
+_DEALS_COMPARED = 20
 _HASH_SEEDS = ("1", "2")
+_KEEP_NOTHING = "Keep nothing in a class or a module from one game to the next: set it in `deal`"
 
 
 class Step(NamedTuple):
@@ -59,8 +61,18 @@ def check_same_twice(setup: Setup) -> None:
         raise setup.schema.author.bug_at(
             [_line_that_differs(setup, step.move) or step.line],
             "the game is not deterministic: with the same deal and the same moves, it went another "
-            "way from here. Take all chance from `self.shuffled` (in a bot, from `rng`), and keep "
-            "nothing in a class or a module from one game to the next",
+            "way from here. Take all chance from `self.shuffled` (in a bot, from `rng`). "
+            + _KEEP_NOTHING,
+        )
+
+
+def check_deals_differ(setup: Setup) -> None:
+    states = [replace(setup, seed=seed).table().state for seed in range(_DEALS_COMPARED)]
+    if len({shown(vars(state)) for state in states}) == 1:
+        raise setup.schema.author.bug_at(
+            [definition(setup.schema.state.deal)],
+            "every game is dealt the same cards. Deal from `self.stock` as it starts, or from "
+            "`self.shuffled(self.deck)`",
         )
 
 
@@ -131,7 +143,7 @@ def check_replay(game: DerivedGame, played: RecordingTable, meddler: Any) -> Non
             raise schema.author.bug_at(getattr(cause, "lines", [where]), message) from error
     if meddler:
         raise meddling(played, meddler)
-    raise played.bug(where, f"a record does not replay: {why}")
+    raise played.bug(where, f"a record does not replay: {why}. {_KEEP_NOTHING}")
 
 
 def meddling(table: RecordingTable, method: Any) -> GameBug:

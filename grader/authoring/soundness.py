@@ -12,10 +12,11 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from grader.authoring import repeats
-from grader.authoring.answers import reordered, spoiled
 from grader.authoring.leaks import LeakFinder
+from grader.authoring.source import check_source
 from grader.authoring.swaps import Swaps
 from grader.games.base import OVER
+from grader.games.plugin.answers import reordered, spoiled
 from grader.games.plugin.bugs import GameBug, Unsound
 from grader.games.plugin.game import DerivedGame
 from grader.games.plugin.setups import Setup, ordinary_setups, slanted_setups, stacked_setups
@@ -24,7 +25,7 @@ from grader.submission import Language
 
 DECISIONS = 3000
 """How many are checked closely. The survey makes many more."""
-_SWAPS = 2
+_FEWEST_SWAPS, _MOVES_A_SWAP = 2, 12
 _REPEATED_GAMES = 6
 _SPOILED_ANSWERS = 4
 
@@ -40,6 +41,8 @@ class Coverage:
     has_winners: bool = False
     ordered: set[str] = field(default_factory=set)
     """The decisions in which a legal list of things is illegal in another order."""
+    warnings: dict[str, None] = field(default_factory=dict)
+    """Each once, as `file:line: what is amiss`."""
     face_up_piles: set[str] = field(default_factory=set)
     told_of_hidden_cards: set[tuple[str, str]] = field(default_factory=set)
     """Methods and parameters whose values depend on cards that the seat cannot see."""
@@ -53,10 +56,13 @@ def check_game(game: DerivedGame, seed: int = 0, decisions: int = DECISIONS) -> 
     game.kit()
     for name in game.schema.cards:
         game.face(name)
+    warnings = dict.fromkeys(check_source(game.schema))
     setups = list(islice(_setups(game, rng), _REPEATED_GAMES))
     for setup in setups:
         repeats.check_same_twice(setup)
+    repeats.check_deals_differ(setups[0])
     coverage = _play(game, rng, decisions)
+    coverage.warnings |= warnings
     # The exam's own survey finds the rare situations.
     found = game.survey(decisions / DECISIONS)
     for key, situation in game.schema.situations.items():
@@ -106,6 +112,7 @@ def _play_one(game: DerivedGame, setup: Setup, rng: Random, coverage: Coverage) 
         coverage.situations[table.method.name, table.situation_title()] += 1
         if rng.random() < 0.3:
             coverage.face_up_piles |= table.face_up_piles()
+            coverage.warnings |= dict.fromkeys(_unexplained(table, rng))
             if _order_matters(table, rng):
                 coverage.ordered.add(table.method.name)
             try:
@@ -123,7 +130,7 @@ def _play_one(game: DerivedGame, setup: Setup, rng: Random, coverage: Coverage) 
     except GameBug:
         repeats.check_same_twice(setup)  # Where chance is the cause, this finds its line.
         raise
-    for _ in range(_SWAPS):
+    for _ in range(max(_FEWEST_SWAPS, len(table.moves) // _MOVES_A_SWAP)):
         coverage.told_of_hidden_cards.update(Swaps(table, rng).check())
 
 
@@ -140,6 +147,20 @@ def _order_matters(table: LeakFinder, rng: Random) -> bool:
     with suppress(Exception):  # A record may refuse to be made in that order.
         return table.judge(table.pack(reordered(kind, rng.choice(table.legal))))[1] is not None
     return False
+
+
+def _unexplained(table: LeakFinder, rng: Random) -> Iterator[str]:
+    """Where the legal answers are listed, grading survives a `why_illegal` that raises."""
+    kind, hand = table.method.returns, list(table.state.hands[table.turn])
+    assert kind
+    with suppress(Exception):  # A record may refuse to be made.
+        action, rule = table.judge(table.pack(spoiled(kind, rng.choice(table.legal), hand, rng)))
+        if rule == "":
+            try:
+                table.state.why_illegal(action)
+            except Exception as error:
+                finding = table.schema.author.bug(error).finding
+                yield f"{finding} A student whose answer causes that is not told the broken rule."
 
 
 def _meddler(table: LeakFinder, look: bool) -> Any:

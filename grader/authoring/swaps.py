@@ -1,10 +1,12 @@
-"""Replays a game with two unseen cards swapped, to find what a seat is told that depends on them.
+"""Replays a game with unseen cards swapped, to find what a seat is told that depends on them.
 
 A rank or a suit that changes is a leak. Another value may not be, since rules often make a count
 or a score public. It is a leak only if it is always the number of a hidden card's rank or suit.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -13,8 +15,10 @@ from grader.authoring.recording import RecordingTable, Sent
 from grader.games.base import OVER, IllegalMove
 from grader.games.plugin.bugs import GameBug
 from grader.games.plugin.narration import redeal
+from grader.games.plugin.table import TableT
 from grader.games.plugin.types import Many, Maybe, Type
 
+_SIZES = (2, 8, 1000)
 _OTHER_CARDS_TRIED = 12
 _VALUES_THAT_PROVE = 3
 
@@ -27,7 +31,7 @@ class Swaps:
         last = table.moves_in_first_deal
         last = len(table.moves) - 1 if last is None else last
         self._seat, self._moves = rng.randrange(len(table.known)), rng.randint(0, max(last, 0))
-        self._deck, seen = table.shuffles[0], table.first_seen[self._seat]
+        self._deck, seen = table.shuffles[table.dealt_from], table.first_seen[self._seat]
         self._unseen = [
             at for at, card in enumerate(self._deck) if seen.get(card, last + 1) > self._moves
         ]
@@ -36,15 +40,14 @@ class Swaps:
         """Raises GameBug at a leak. Returns each other method and parameter that changed."""
         if len(self._unseen) < 2:
             return []
-        # The top of the deck is what comes into play.
-        one = self._rng.choice(self._unseen[: len(self._unseen) // 2])
-        other = self._rng.choice(self._unseen)
-        heard, otherwise = self._heard(one, one), self._heard(one, other)
-        if [sent.line for sent in heard] != [sent.line for sent in otherwise]:
-            return []
+        # Few cards keep the game on its course for longer, and many find the one that leaks.
+        size = min(self._rng.choice(_SIZES), len(self._unseen))
+        places = self._rng.sample(self._unseen, size)
+        heard, otherwise = self._heard([]), self._heard(places)
         # What follows the first difference may only be its consequence.
-        at = next((at for at, sent in enumerate(heard) if sent != otherwise[at]), None)
-        if at is None:
+        pairs = enumerate(zip(heard, otherwise, strict=False))
+        at = next((at for at, (sent, other) in pairs if sent != other), None)
+        if at is None or heard[at].line != otherwise[at].line or self._shows(places):
             return []
         call, other_call = self._schema.calls(heard[at].data + otherwise[at].data)
         if call.method is not other_call.method:
@@ -53,7 +56,7 @@ class Swaps:
         changed = {name: kind for (name, kind, value), (_, _, new) in typed if value != new}
         only_aspects = all(map(self._is_aspect, changed.values()))
         for name in changed:
-            if only_aspects or any(self._repeats(p, heard, at, name) for p in (one, other)):
+            if only_aspects or any(self._repeats(p, heard, at, name) for p in places):
                 raise self._table.bug(
                     heard[at].line,
                     f"`{call.method.name}` leaks part of a hidden card: the `{name}` that seat "
@@ -61,19 +64,32 @@ class Swaps:
                 )
         return [(call.method.name, name) for name in changed]
 
-    def _heard(self, one: int, other: int) -> list[Sent]:
-        """With these places in the deck swapped. Nothing if the moves do not fit that deal."""
+    def _swapped(self, places: list[int], kind: type[TableT]) -> TableT | None:
+        """With each of these places given the next one's card, for as long as the moves fit."""
         record = self._table.record([""] * len(self._table.known))
-        order = record.shuffles[0]
-        order[one], order[other] = order[other], order[one]
+        order = record.shuffles[self._table.dealt_from]
+        for one, other in pairwise(places):
+            order[one], order[other] = order[other], order[one]
         try:
-            table = redeal(self._schema, self._table.state.rules, record, RecordingTable)
-            for move in record.moves[: self._moves]:
-                if table.turn != OVER:
-                    table.answer(move)
-        except (GameBug, IllegalMove):
-            return []
-        return [sent for sent in table.sent if sent.seat == self._seat]
+            table = redeal(self._schema, self._table.state.rules, record, kind)
+            with suppress(IllegalMove):
+                for move in record.moves[: self._moves]:
+                    if table.turn != OVER:
+                        table.answer(move)
+        except GameBug:  # Such as a later shuffle that no longer fits.
+            return None
+        return table
+
+    def _heard(self, places: list[int]) -> list[Sent]:
+        table = self._swapped(places, RecordingTable)
+        return [sent for sent in table.sent if sent.seat == self._seat] if table else []
+
+    def _shows(self, places: list[int]) -> bool:
+        """Whether the rules show one of the cards once they are swapped, as after a duel."""
+        table = self._swapped(places, LeakFinder)
+        if table is None or table.turn == OVER or table.moves_in_first_deal is not None:
+            return True
+        return any(self._deck[at] in table.first_seen[self._seat] for at in places)
 
     def _is_aspect(self, kind: Type) -> bool:
         if isinstance(kind, Maybe | Many):
@@ -85,7 +101,7 @@ class Swaps:
         others = self._rng.sample(self._unseen, min(len(self._unseen), _OTHER_CARDS_TRIED))
         aspects, values = set(dict(self._numbers(self._deck[place]))), set()
         for other in [place, *others]:
-            otherwise = heard if other == place else self._heard(place, other)
+            otherwise = heard if other == place else self._heard([place, other])
             if len(otherwise) > at and otherwise[at].line == heard[at].line:
                 (call,) = self._schema.calls(otherwise[at].data)
                 value = next((given for each, _, given in call.flattened() if each == name), None)

@@ -16,11 +16,11 @@ _NO_INPUT_GIVES = re.compile("NullPointer|NumberFormat|NoSuchElement|ValueError|
 _NOT_WRITTEN = re.compile(
     r"NotImplementedError|UnsupportedOperationException: (?i:.*(implement|not supported yet|todo))"
 )
+_NO_ARGUMENTS = "The grader makes your player with no arguments, so its constructor must need none."
 # The first pattern that the message matches gives the hint.
 _HINTS = {
-    r"needs a constructor without parameters|__init__\(\) missing": (
-        "The grader makes your player with no arguments, so its constructor must need none."
-    ),
+    r"needs a constructor without parameters": _NO_ARGUMENTS,
+    r"__init__\(\) missing": "This line makes an object without all that its constructor needs.",
     r"does not implement ([\w.]+)": "Add `implements {0}` to the class.",
     r"InstantiationException": (
         "The class cannot be created. Remove `abstract`, and write every method that it lacks."
@@ -86,6 +86,8 @@ def outside_world_hint(fault: Fault, program: Program) -> str | None:
 
 
 def exception_hint(fault: Fault) -> str:
+    if "__init__() missing" in fault.message and not fault.trace:  # The call was ours.
+        return _NO_ARGUMENTS
     hint = first_hint(_HINTS, fault.message)
     sentences = [hint] if hint else []
     at_import = any(place.text == "<module>" for place in fault.trace)

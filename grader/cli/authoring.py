@@ -20,6 +20,7 @@ from grader.student.kit import write_kit
 from grader.text import count
 
 _MOST_SITUATIONS = 20
+_MOST_WARNINGS = 10
 
 
 def new_game(
@@ -98,6 +99,8 @@ def _show(game: DerivedGame, coverage: Coverage) -> None:
             say(f"  {each}")
         if coverage.face_up_piles:
             say("Add any pile that is face down to `hidden_from`, and test again.")
+    for warning in list(coverage.warnings)[:_MOST_WARNINGS]:
+        warn(warning)
     if not coverage.has_winners:
         warn("No game had a winner. Give `end` the `points` or the `winners`.")
     if not coverage.has_hidden_cards:

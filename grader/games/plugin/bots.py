@@ -2,14 +2,16 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any, cast
 
 from grader.games.base import Bot, Table
+from grader.games.plugin.answers import emptied, spoiled
 from grader.games.plugin.bugs import Unsound
 from grader.games.plugin.codec import WRONG_VALUE
 from grader.games.plugin.schema import RANDOM, Schema
-from grader.games.plugin.state import Rules
+from grader.games.plugin.state import Examples, Rules
 from grader.games.plugin.table import StateTable
 
 Habit = Callable[[Sequence[Any], Random], Any]
@@ -22,6 +24,8 @@ HABITS: Mapping[str, Habit] = {
     "accepting": lambda legal, rng: rng.choice([a for a in legal if a] or legal),
 }
 """One-sided ways to play, which drive a game to its extremes."""
+_EXPLORING = ("last", "declining")
+_VARIATIONS = 16
 
 
 def make_bot(schema: Schema, rules: Rules, name: str, rng: Random) -> Bot:
@@ -32,9 +36,23 @@ def make_bot(schema: Schema, rules: Rules, name: str, rng: Random) -> Bot:
 
     def answer(table: Table) -> int:
         table = cast(StateTable, table)
-        return table.pack(habit(table.legal, rng))
+        explores = name in _EXPLORING and type(table.legal) is Examples
+        return table.pack(habit(_beyond_examples(table, rng) if explores else table.legal, rng))
 
     return answer
+
+
+def _beyond_examples(table: StateTable, rng: Random) -> list[Any]:
+    """The examples, then legal variations of them, so that players meet answers of other shapes."""
+    kind, hand, legal = table.method.returns, list(table.state.hands[table.turn]), [*table.legal]
+    assert kind
+    for number in range(_VARIATIONS):
+        with suppress(Exception):  # `test-game` finds a game that cannot judge odd answers.
+            start = legal[-1] if rng.random() < 0.5 else rng.choice(legal)
+            tried = spoiled(kind, start, hand, rng) if number else emptied(kind)
+            action, rule = table.judge(table.pack(tried))
+            legal += [action] * (rule is None and action not in legal)
+    return legal
 
 
 class _AuthorsBot:

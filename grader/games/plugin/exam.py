@@ -1,6 +1,7 @@
 """Which games a player of a derived game is fuzzed with, and how they add up to its marks.
 
-Each decision is a category, which its situations share equally. A fault counts against one part.
+Each decision is a category, which its situations share equally.
+A fault in a notification spoils any game, so it counts against every category.
 """
 
 from collections import Counter
@@ -28,7 +29,7 @@ _MARATHON_GAMES = 1030  # Past the round numbers at which a player's arrays tend
 _BLOCK = 10
 _ENOUGH_TRIES = 10
 _SPARE_ROUTES = 200
-_MOST_FOR_NOTIFICATIONS = 0.2
+_NOTIFICATIONS_SHARE = 0.2
 
 Seating = tuple[Setup, int, int | None]
 """A game, the examined seat, and `Scene.decisions`."""
@@ -54,19 +55,23 @@ def examine(
     tried, more = examine_further([]), max(taken, round(_SPARE_ROUTES * effort))
     seldom = [routes for s, routes in found.routes.items() if tried[s] < _ENOUGH_TRIES]
     tried = examine_further(_seated([r for routes in seldom for r in routes[taken:][:more]]))
-    # So can a fault, which ends the game. A bot then makes the faulty decisions, so that a mistake
-    # in one does not cost all the marks for another. Those games count for nothing else.
+    # A fault, or a habit such as always bidding, can keep it from a whole decision. A stand-in then
+    # makes its faulty decisions, or else all that it met. Those games count for nothing else.
     faulty = frozenset(_decision(each.failed_in) for each in outcomes if each.failed_in)
-    met = {_decision(situation) for situation in +tried}
-    if faulty & met:
-        unmet = [s for s in found.routes if _decision(s) not in met]
+    met = frozenset(map(_decision, +tried))
+    for spared in filter(None, dict.fromkeys([faulty & met, met])):
+        unmet = [s for s in found.routes if _decision(s) not in set(map(_decision, +tried))]
         routes, real = [route for s in unmet for route in found.routes[s][:taken]], len(outcomes)
-        spared = [r._replace(setup=replace(r.setup, spared=(r.seat, faulty))) for r in routes]
-        examine_further(_seated(spared))
+        routes = [r._replace(setup=replace(r.setup, spared=(r.seat, spared))) for r in routes]
+        tried = examine_further(_seated(routes))
         for outcome in outcomes[real:]:
             outcome.decisions = Counter({s: outcome.decisions[s] for s in unmet})
             outcome.failed_in = outcome.failed_in if outcome.failed_in in unmet else None
-    return _marks(schema, found, outcomes, len(outcomes) == sum(map(len, planned)))
+    parts = _marks(schema, found, outcomes, len(outcomes) == sum(map(len, planned)))
+    for part in parts:
+        if part.tried and part.id in found.routes and part.category not in met:
+            part.title += ", once a stand-in had made the moves that lead there"
+    return parts
 
 
 def _decision(situation: str) -> str:
@@ -131,10 +136,8 @@ def _marks(
         titles = {s: title for s, title in known.items() if s in met or not is_complete}
         if not titles and 2 * finished <= len(whole):
             titles = known
-        if decision is schema.decisions[0]:
+        if titles:
             parts += _with_notifications(outcomes, decision.name, titles)
-        elif titles:
-            parts += tally(outcomes, decision.name, titles)
         else:
             title = "Games finished without this decision ever coming up"
             parts.append(
@@ -146,13 +149,11 @@ def _marks(
 def _with_notifications(
     outcomes: Sequence[Outcome], category: str, titles: dict[str, str]
 ) -> list[Part]:
-    """Notifications may be left empty, so alone they earn nothing, and never more than a little."""
-    share = min(1 / (len(titles) + 1), _MOST_FOR_NOTIFICATIONS) if titles else 1
-    title = "Starting up and hearing notifications"
+    """Notifications may be left empty, so alone they earn nothing."""
+    decided = tally(outcomes, category, titles, 1 - _NOTIFICATIONS_SHARE)
+    if all(part.failed == part.tried for part in decided):
+        return tally(outcomes, category, titles)
     # A game that was cut short says nothing of the notifications that would have ended it.
     whole = [o for o in outcomes if o.scene.decisions is None or o.failed_in == NOTIFICATIONS]
-    (heard,) = tally(whole or outcomes, category, {NOTIFICATIONS: title}, share)
-    decided = tally(outcomes, category, titles, 1 - share)
-    if decided and not heard.failed and all(part.failed == part.tried for part in decided):
-        return tally(outcomes, category, titles)
-    return [*decided, heard]
+    title = {NOTIFICATIONS: "Starting up and hearing notifications"}
+    return decided + tally(whole or outcomes, category, title, _NOTIFICATIONS_SHARE)

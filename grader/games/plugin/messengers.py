@@ -17,6 +17,10 @@ def {name}(_self, {parameters}):
         _refuse_arguments(_method, [{parameters}])
     for _stream in _self._streams:
         _stream += _data
+"""
+_ONLY_ONCE = """
+    if _self._called:
+        _refuse_second(_self._called, _method)
     _self._called = _method
 """
 
@@ -53,13 +57,15 @@ def _sender(method: Method, private: bool) -> Callable[..., None]:
     names: dict[str, Any] = {
         "_WRONG_VALUE": WRONG_VALUE,
         "_refuse_arguments": _refuse_arguments,
+        "_refuse_second": _refuse_second,
         "_method": method,
         **{f"_encode{at}": encode for at, encode in enumerate(method.encoders)},
     }
     pieces = [repr(bytes([method.number + PRIVATE * private]))]
     pieces += [f"_encode{at}({name})" for at, name in enumerate(method.parameters)]
     parameters = ", ".join(method.parameters)
-    exec(_SENDER.format(name=method.name, parameters=parameters, encoded=" + ".join(pieces)), names)
+    source = _SENDER + _ONLY_ONCE * bool(method.returns)
+    exec(source.format(name=method.name, parameters=parameters, encoded=" + ".join(pieces)), names)
     send: Callable[..., None] = names[method.name]
     send.__defaults__ = method.function.__defaults__
     return send
@@ -73,6 +79,10 @@ def _refuse_arguments(method: Method, values: Sequence[Any]) -> NoReturn:
             message = f"`{method.name}` was given {value!r:.80} as `{name}`, which is not its type"
             raise Unsound(message) from None
     raise Unsound(f"`{method.name}` was given an iterator. Give it a list")
+
+
+def _refuse_second(first: Method, second: Method) -> NoReturn:
+    raise Unsound(f"`ask` must call one decision, but calls `{first.name}` and `{second.name}`")
 
 
 def _misplaced(method: Method) -> Callable[..., NoReturn]:

@@ -116,8 +116,8 @@ class State(ABC, Generic[PlayerT]):
 
     def draw(self, count: int) -> list[Any]:
         """Take cards from the top of the stock: `count`, or as many as are left."""
-        drawn = self.stock[:count]
-        del self.stock[:count]
+        drawn = self.stock[: max(count, 0)]
+        del self.stock[: len(drawn)]
         return drawn
 
     def reveal(self, cards: Iterable[Any], to: int | None = None) -> None:

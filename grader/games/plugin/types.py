@@ -72,6 +72,18 @@ class Named:
         )
 
     @property
+    def defaults(self) -> dict[str, Any]:
+        """Of the last fields, as far back as each has a plain one."""
+        parameters = inspect.signature(self.source).parameters if self.fields else {}
+        found: dict[str, Any] = {}
+        for name, kind in reversed(self.fields):
+            value = getattr(parameters.get(name), "default", ...)
+            if not _is_plain(kind, value):
+                break
+            found = {name: value} | found
+        return found
+
+    @property
     def doc(self) -> str:
         written = vars(self.source).get("__doc__") or ""
         is_generated = written.startswith((f"{self.source.__name__}(", "An enumeration."))
@@ -179,6 +191,18 @@ def _is_named(source: Any) -> bool:
     return isinstance(source, type) and (
         issubclass(source, Enum) or dataclasses.is_dataclass(source) or hasattr(source, "_fields")
     )
+
+
+def _is_plain(kind: Type, value: Any) -> bool:
+    """Whether `value` is of this type, and can be written before any card is defined."""
+    match kind:
+        case Maybe():
+            return value is None or _is_plain(kind.item, value)
+        case Named():
+            return kind.is_enum and isinstance(value, kind.source)
+        case Many():
+            return type(value) in (tuple, frozenset) and not value
+    return type(value) is (bool if kind.name == "bool" else int)
 
 
 def _is_hashable(kind: Type) -> bool:

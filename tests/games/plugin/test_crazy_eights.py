@@ -90,7 +90,7 @@ class NeedsAPlainCard(Thrifty):
 def test_a_typical_bug_loses_just_its_situations(seed, player, lost):
     game = load_game("crazy-eights")
     parts = game.examine(examiner(game.schema, player()), seed, 0.1)
-    assert len(parts) == 8
+    assert len(parts) == 9
     assert all(part.tried for part in parts)
     assert {part.title for part in parts if part.failed} == lost
 
@@ -125,8 +125,9 @@ def test_a_crash_as_each_game_ends_is_not_diluted_by_games_cut_short():
             outcome.failed_in = NOTIFICATIONS if outcome.scene.table.turn == OVER else None
         return outcomes
 
-    (part,) = [part for part in game.examine(crashing, 1, 0.01) if part.id == NOTIFICATIONS]
-    assert part.failed == part.tried > 0
+    parts = [part for part in game.examine(crashing, 1, 0.01) if part.id == NOTIFICATIONS]
+    assert {part.category: part.share for part in parts} == dict.fromkeys(game.categories, 0.2)
+    assert all(part.failed == part.tried > 0 for part in parts)
 
 
 def test_skipping_forced_moves_changes_no_game_and_no_evidence():

@@ -1,6 +1,7 @@
 """Each kind of bug in a game is found, at its author's line."""
 
 import re
+from random import Random
 
 import pytest
 
@@ -55,6 +56,20 @@ BUGS = {
         "self.everyone.trick_won(self.turn)",
         "self.everyone.trick_won(self.turn, [card.suit for card in self.stock[:9]])  # here",
     ),
+    "the `suit` that seat": (
+        "def deal(self) -> None:",
+        "def deal(self) -> None:\n        self.stock = self.shuffled(self.deck)",
+        "def trick_won(self, seat: Seat)",
+        "def trick_won(self, seat: Seat, suit: Suit)",
+        "self.everyone.trick_won(self.turn)",
+        "self.everyone.trick_won(self.turn, self.stock[-1].suit)  # here",
+    ),
+    "throws away": (END, f"{END}\n                self.shuffled(self.stock)  # here"),
+    "dealt the same cards": (
+        "def deal(self) -> None:",
+        f"{DEAL}\n        self.stock.sort()",
+    ),
+    "must call one decision": (ASK, f"{ASK}\n        {ASK}  # here"),
     "depend on hidden cards": (
         LEGAL,
         f"{LEGAL}  # here\n        if self.stock[0].rank > 6: return self.hands[self.turn]",
@@ -91,7 +106,7 @@ BUGS = {
     ),
     "does not replay: its shuffles": (
         "self.won = [0] * self.seats",
-        "self.won = [0] * self.seats\n        self.shuffled([object(), object()])  # here",
+        "self.won = [0] * self.seats\n        _ = self.shuffled([object(), object()])  # here",
     ),
     "the bot Highest answered": (
         "def play_card(self, hand: list[Card], trick: list[Card]) -> Card:\n        return max(",
@@ -180,6 +195,39 @@ def test_a_list_whose_order_counts_is_pointed_out(tmp_path):
     assert coverage.ordered == {"play_card"}
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("def situation(self) -> str:", "def situations(self):  # here", "mean `situation`?"),
+        ("bots = (Highest,)", "teams = 2  # here", "`teams` is never used."),
+        (TELL, f"{TELL}; self.trun = 0  # here", "mean `turn`?"),
+        (
+            "def why_illegal(self, action: Card) -> str:",
+            "def why_illegal(self, action: Card) -> str:\n        1 / 0  # here",
+            "ZeroDivisionError",
+        ),
+    ],
+)
+def test_a_mistake_that_grading_survives_is_warned_of(tmp_path, old, new, words):
+    line = edited(tmp_path, old, new)
+    (warning,) = check_game(find_game(str(tmp_path)).with_rules({}), decisions=1).warnings
+    assert warning.startswith(f"{tmp_path / 'game.py'}:{line}: ")
+    assert words in warning
+
+
+def test_a_pile_may_be_made_after_a_shuffle_and_a_draw_may_be_negative(tmp_path):
+    edited(
+        tmp_path,
+        "def deal(self) -> None:",
+        "def hidden_from(self, seat):\n        return [*super().hidden_from(seat), *self.kitty]\n"
+        "    def deal(self):\n        self.stock = self.shuffled(self.deck)\n"
+        "        self.kitty = self.draw(2) + self.draw(-1)",
+    )
+    game = find_game(str(tmp_path)).with_rules({})
+    assert not check_game(game, decisions=1).warnings
+    assert len(game.new_table(4, 0, Random(0)).state.kitty) == 2
+
+
 def test_what_was_taken_to_be_public_is_listed(tmp_path):
     edited(
         tmp_path,
@@ -204,3 +252,4 @@ def test_a_sound_game_passes(tmp_path, name):
     game = find_game(str(name)).with_rules({})
     coverage = check_game(game, decisions=1)
     assert {decision for decision, _ in coverage.situations} == set(game.categories)
+    assert not coverage.warnings

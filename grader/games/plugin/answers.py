@@ -28,6 +28,11 @@ def spoiled(kind: Type, value: Any, hand: Sequence[Any], rng: Random) -> Any:
     return _arbitrary(kind, hand, rng)
 
 
+def emptied(kind: Type) -> Any:
+    """The answer that does nothing, if the type has one."""
+    return kind.container() if isinstance(kind, Many) else None
+
+
 def reordered(kind: Type, value: Any) -> Any:
     """`value` with each list in it reversed."""
     match kind:
