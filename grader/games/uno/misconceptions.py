@@ -151,9 +151,9 @@ class UnoMisconceptions(Misconceptions):
         }
         believed |= {"first": playable(places[1:]), "last": playable(places[:-1])}
         colored = [place for place in places if RANK[hand[place]] < WILD]
-        if on_wild:
+        if on_wild and rules.wild_sets_color:
             believed |= {"called": believed["color"], "any_on_wild": colored}
-        else:
+        elif not on_wild:
             alike = [place for place in colored if (RANK[hand[place]] < SKIP) == (RANK[top] < SKIP)]
             believed["any_number" if RANK[top] < SKIP else "any_action"] = alike
         if not rules.must_play:  # To overlook a card is then no fault.

@@ -35,7 +35,7 @@ def ask(found, method, *arguments, role=""):
         ({"wild_draw_four": "always"}, 14),
         ({"wild_draw_four": "no_color_match", "stacking": True, "seven_zero": True}, 19),
         ({"must_play": False, "wild_sets_color": False, "stacking": True}, 8),
-        ({"wild_draw_four": "no_color_match", "wild_sets_color": False}, 12),
+        ({"wild_draw_four": "no_color_match", "wild_sets_color": False}, 11),
     ],
 )
 def test_unos_wrong_answers_are_those_that_its_referee_refuses(rules, count):
@@ -56,6 +56,7 @@ def test_unos_wrong_answers_are_those_that_its_referee_refuses(rules, count):
         met.update(answers.wrong)
     assert met == set(found.titles) - set(found.color_titles())
     assert len(found.titles) == count
+    assert game.rules.wild_sets_color or "called" not in found.titles
 
 
 def test_hearts_right_answers_are_the_legal_ones():
