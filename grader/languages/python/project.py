@@ -10,7 +10,7 @@ from ast_grep_py import SgNode
 
 from grader.languages.project import BuildFailure, Mode, ProjectCode, PublicMethod, described
 from grader.languages.python.outline import outline
-from grader.languages.python.testing import has_tests
+from grader.languages.python.testing import as_utf8, has_tests
 from grader.languages.sources import Source, is_named_like_a_test, newest_first, words
 from grader.languages.syntax import name_of, parts
 from grader.languages.testing import API, PROJECT, RUNNER, Commands, SuiteLayout, folders_of
@@ -89,14 +89,14 @@ class PythonProject(ProjectCode):
         return [path for path in paths if path not in self._stale] or paths
 
     def uses(self, path: str) -> Iterator[str]:
-        named = set(re.findall(r"\w+", self._imported[path]))
-        return (other for other in self.sources if _name(other) in named)
+        named = set(re.findall(r"\w+", self._imported.get(path, "")))
+        return (other for other in (*self.sources, *self.supplied) if _name(other) in named)
 
     def prepare(self, commands: Commands) -> dict[str, bytes]:
         texts = {f"{PROJECT}/{path}": text for path, text in self.sources.items()}
         texts |= {f"{API}/{path}": text for path, text in self.supplied.items()}
         launcher = {f"{RUNNER}/{_LAUNCHER}": Path(__file__).with_name(_LAUNCHER).read_bytes()}
-        return launcher | {path: text.encode(errors="replace") for path, text in texts.items()}
+        return launcher | {path: as_utf8(text) for path, text in texts.items()}
 
     def build_command(self, commands: Commands, path: str) -> list[str]:
         # Loading a script would run it. Its other errors show when it is run.
@@ -129,7 +129,7 @@ class PythonProject(ProjectCode):
             "subject": subject,
             "subject_class": subject_class,
         }
-        files = {**others, **{path: text.encode() for path, text in sources.items()}}
+        files = {**others, **{path: as_utf8(text) for path, text in sources.items()}}
         return SuiteLayout({f"{PROJECT}/{path}": data for path, data in files.items()}, plan, tests)
 
     def _command(self, commands: Commands, path: str, mode: str) -> list[str]:

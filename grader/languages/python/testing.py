@@ -12,6 +12,7 @@ from grader.text import snake_case
 
 _HAS_TESTS = re.compile(r"(?m)^[ \t]*(async[ \t]+)?def[ \t]+test|\bTestCase\b")
 _USES_A_FRAMEWORK = re.compile(r"\b(unittest|pytest|assert)\b")
+_DECLARED_ENCODING = re.compile(r"(?a)\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
 class PythonTests(TestSupport):
@@ -42,7 +43,7 @@ class PythonTests(TestSupport):
             return None
         places |= {path: path for path in program.sources}
         texts |= {place: _watched(path, program) for place, path in places.items()}
-        files = others | program.data | {place: text.encode() for place, text in texts.items()}
+        files = others | program.data | {place: as_utf8(text) for place, text in texts.items()}
         names = (*interface.decisions, *interface.notifications)
         plan = {
             "module": interface.python_module,
@@ -63,6 +64,11 @@ class PythonTests(TestSupport):
 def _module_file(stem: str) -> str:
     """pytest takes a dot for a package, and a bracket or colon for a choice of test."""
     return re.sub(r"[.\[\]:]", "_", stem) + ".py"
+
+
+def as_utf8(text: str) -> bytes:
+    """A module's file. Python would go by a line such as `# coding: gbk`, so that is put right."""
+    return _DECLARED_ENCODING.sub(r"\1utf-8", text).encode(errors="replace")
 
 
 def has_tests(path: str, text: str) -> bool:

@@ -83,6 +83,21 @@ def test_a_library_that_we_lack_is_not_the_teams_mistake(line, fraction):
 
 
 @docker
+@pytest.mark.parametrize(("head", "supplied"), [("from hearts import *", True), ("", False)])
+def test_a_python_engines_zero_is_provisional_if_it_needed_the_courses_module(head, supplied):
+    added = {"engine.py": f"{head}\nclass GameEngine(Observable): pass\n".encode()}
+    found = checked("engine", "SampleUnfinished", added=added)
+    assert mark(found) == (0, supplied) and ("supplied hearts.py" in found.note) == supplied
+
+
+@docker
+def test_a_python_project_may_declare_its_encoding():
+    text = f"# -*- coding: gbk -*-\n{PYTHON_PROJECT['engine.py']}assert len('红') == 1\n"
+    added = {"engine.py": text.encode("gbk")}
+    assert mark(checked("engine", "SampleUnfinished", added=added)) == (1, False)
+
+
+@docker
 def test_only_a_passing_test_that_asserts_notices_a_broken_method():
     found = checked("engine_tests", "SampleLoose")
     assert mark(found) == (pytest.approx(3 / 7 * 3 / 4), True)

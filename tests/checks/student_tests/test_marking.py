@@ -114,3 +114,19 @@ def test_every_top_card():
     found = review(tmp_path, kind="local")
     assert "Plays any card on a wild" in titled(found, "Caught: ")
     assert found.provisional and titled(found, "Only a sample")
+
+
+def test_a_player_and_its_tests_may_declare_their_encoding(tmp_path):
+    head = "#!/usr/bin/env python\n# coding: mbcs\nNAME = '红'\n"  # Only Windows knows it.
+    player = (PLAYERS / "uno/PyPlain/PyPlainPlayer.py").read_text()
+    test = """from PyPlainPlayer import *
+from uno import *
+def test_it():
+    hand = [Card(Color.BLUE, Kind.SKIP)]
+    assert PyPlainPlayer().make_choice(Card(None, Kind.WILD), hand, Color.RED) == -1
+"""
+    (tmp_path / "PyPlainPlayer.py").write_text(head + player, "gbk")
+    (tmp_path / "test_it.py").write_text(head + test, "gbk")
+    found = review(tmp_path, kind="local")
+    assert "Plays any card on a wild" in titled(found, "Caught: ")
+    assert found.coverage
