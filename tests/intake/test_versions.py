@@ -111,6 +111,21 @@ def test_a_late_download_counts_beside_an_unzipped_one(tmp_path):
     assert graded(entry) == [NEW]
 
 
+@pytest.mark.parametrize(("download", "beside"), [("", ""), ("all/", "all/"), ("all/", "")])
+def test_one_students_late_download_counts_beside_other_folders(tmp_path, download, beside):
+    files = {
+        download + blackboard("ann", FIRST, "Group1Player.java"): OLD,
+        download + blackboard("cy", FIRST, "Group2Player.java"): java("Group2Player"),
+        f"{beside}late.zip": zipped({blackboard("ann", SECOND, "Group1Player.java"): NEW}),
+        f"{beside}e-mailed/try_2_10_Group3Player.java": java("Group3Player"),
+        f"{beside}e-mailed/testing.txt": "plan",
+        f"{beside}notes/todo.txt": "",
+    }
+    intake = gather(tmp_path, files)
+    assert names(intake) == ["Group1", "Group2", "Group3", "notes"]
+    assert graded(intake.entries[0]) == [NEW] and intake.entries[2].submission.testing_plan
+
+
 def test_a_later_note_does_not_settle_two_players_of_one_time(tmp_path):
     files = {
         blackboard("ann", FIRST, "Group1Player.java"): NEW,
@@ -132,3 +147,11 @@ def test_canvas_keeps_data_files_that_differ_only_by_a_number(tmp_path, named, r
     }
     (entry,) = gather(tmp_path, files).entries
     assert entry.submission.program.data[named] == read
+
+
+def test_canvas_replaces_a_picture_only_by_its_own_mark_of_a_second_upload(tmp_path):
+    uploaded = ["Group1Player.py", "shot.png", "shot 2.png", "shot (3).png", "shot 2-1.png"]
+    files = {f"ann_48211_990010{n}_{name}": python() for n, name in enumerate(uploaded)}
+    (entry,) = gather(tmp_path, files).entries
+    assert set(entry.submission.files) == set(uploaded) - {"shot 2.png"}
+    assert len(entry.attempts) == 2

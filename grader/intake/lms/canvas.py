@@ -21,6 +21,7 @@ _ANONYMOUS = re.compile(r"(LATE_)?anon(_LATE)?_([^_]+)_(?:(\d+)_)?(.+)")
 _TYPED = re.compile(r"(.+?)(?:_LATE|_late)?_([1-9]\d*)_(?:text|link)\.html")
 _DATED = re.compile(r"_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d)(?!\d)")
 _DATE = re.compile(r"20\d\d(0\d|1[012])[0-3]\d(\d{4}|\d{6})?")
+_UPLOADED_AGAIN = re.compile(r"-\d{1,3}$")
 _GROUP = re.compile(r"(team|group|section|lab|pair)$", re.IGNORECASE)
 _ID_DIGITS = 5
 """A number this long is more likely an id than the end of a group's name."""
@@ -154,19 +155,26 @@ def _may_hold_code(node: Node) -> bool:
     return node.is_container or bool(language_of(node.name)) or node.name.lower().endswith(".ipynb")
 
 
+def _first_name(node: Node) -> str:
+    """What a file's versions share. The number in `shot 2.png` is the student's, not Canvas's."""
+    stem = _UPLOADED_AGAIN.sub("", node.stem)
+    if _may_hold_code(node) or not copy_number(stem):
+        stem = without_copy_marks(stem)
+    return stem + node.name[len(node.stem) :]
+
+
 def _attempts(files: Sequence[_File], title: str) -> list[Attempt]:
     """A file that comes again under a higher number replaces its earlier self, in a new attempt."""
     attempts: list[Attempt] = []
     current: dict[str, Node] = {}
     for node, read in sorted(files, key=lambda file: int(file[1].serial or 0)):
         renamed = replace(node, name=read.file)
-        extension = renamed.name[len(renamed.stem) :]
-        same_file = (without_copy_marks(renamed.stem) + extension).casefold()
+        same_file = _first_name(renamed).casefold()
         if not attempts or same_file in current:
             attempts.append(Attempt(node.name.removesuffix(f"_{read.file}"), title, []))
         old = current.get(same_file, renamed)
         # `page-1.png` and `page-2.png` may be two files, so what reads them is left to choose.
-        if old.name != renamed.name and copy_number(old.stem) and not _may_hold_code(old):
+        if old.name != read.file and _UPLOADED_AGAIN.search(old.stem) and not _may_hold_code(old):
             current[old.name] = old
         current[same_file] = renamed
         attempt = attempts[-1]

@@ -54,11 +54,7 @@ class _Divider:
 
     def divide(self, everything: Sequence[Node], title: str, prefix: str) -> None:
         """`prefix` is the path of the wrappers opened so far."""
-        nodes = without_clutter(everything)
-        download = read_download(nodes)
-        self._add(download.uploads)
-        self.layout.unused |= download.unused
-        rest = self._take_downloads(download.rest, prefix)
+        rest = self._take_downloads(without_clutter(everything), prefix)
         if not self.layout.uploads:
             wrapped = self._wrapped_class(rest) if prefix.count("/") < MAX_WRAPPERS else None
             if wrapped:
@@ -96,19 +92,28 @@ class _Divider:
             reason = f"It {node.refusal}" if node.refusal else "It belongs to no team."
             self.layout.unused[prefix + node.name] = clutter(node) or reason
 
-    def _take_downloads(self, nodes: Sequence[Node], prefix: str) -> list[Node]:
-        """Add the LMS downloads among `nodes`, and return the other nodes."""
-        containers = [node for node in nodes if node.is_container]
-        owners = {node: len(read_download(_contents(node)).uploads) for node in containers}
+    def _take_downloads(self, nodes: Sequence[Node], prefix: str, depth: int = 0) -> list[Node]:
+        """Add the LMS downloads that `nodes` are or hold, and return the other nodes."""
+        here = read_download(nodes)
+        self._add(here.uploads)
+        self.layout.unused |= here.unused
+        containers = [node for node in here.rest if node.is_container and depth < MAX_WRAPPERS]
+        within = {node: read_download(_contents(node)) for node in containers}
+        sizes = [len(download.uploads) for download in within.values()]
+        has_download = bool(here.uploads) or max(sizes, default=0) > 1
         # Among teams' own folders, one person's LMS-named files are just that team's files.
-        fewest = 1 if all(owners.values()) else 2
-        taken = [node for node in containers if owners[node] >= fewest]
+        # Beside a download, and with nothing else among them, they are late work.
+        taken = [
+            node
+            for node, found in within.items()
+            if all(sizes)
+            or len(found.uploads) > 1
+            or (has_download and found.uploads and not found.rest)
+        ]
         for node in taken:
-            download = read_download(_contents(node))
-            self._add(download.uploads)
-            self.layout.unused |= download.unused
-            self._add_plain(download.rest, f"{prefix}{node.name}/")
-        return [node for node in nodes if node not in taken]
+            path = f"{prefix}{node.name}/"
+            self._add_plain(self._take_downloads(_contents(node), path, depth + 1), path)
+        return [node for node in here.rest if node not in taken]
 
     def _wrapped_class(self, nodes: Sequence[Node]) -> Node | None:
         """The only folder or archive here, if it holds a whole class."""
