@@ -1,11 +1,10 @@
 """Reads a gradebook: which system made it, who its rows are, and what its columns hold."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake.identity import loosen, run_together, spellings
+from grader.intake.identity import fold, loosen, run_together, spellings
 from grader.intake.lms.downloads import SYSTEMS
 from grader.intake.lms.system import MAXIMUM, Sheet, System
 from grader.intake.lms.worth import number
@@ -54,7 +53,7 @@ def read_sheet(path: Path, encoding: str | None = None, known: Sequence[Student]
         )
     for row in range(header + 1, len(table.rows)):
         student = system.read_student({k: sheet.cell(row, at) for k, at in sheet.places.items()})
-        if _is_points_row(sheet, row, student):
+        if _is_points_row(sheet, row, student, known):
             sheet.points_row = row
         elif student != Student() and _headings(table.rows[row]) != sheet.headings:
             sheet.people[row] = student
@@ -141,11 +140,12 @@ def _best(sheet: Sheet, columns: dict[int, list[str]], values: set[str], kind: s
     return max(places, key=hits.__getitem__, default=None)
 
 
-def _is_points_row(sheet: Sheet, row: int, student: Student) -> bool:
+def _is_points_row(sheet: Sheet, row: int, student: Student, known: Sequence[Student]) -> bool:
     """Known by its label or, if that was translated or lost, as numbers above the first student."""
-    labels = [header_key(sheet.cell(row, place)) for place in sheet.places.values()]
-    if any(re.fullmatch(MAXIMUM, label) and label != "max" for label in labels):
-        return True
+    labels = set(filter(header_key, (sheet.cell(row, place) for place in sheet.places.values())))
+    # A student called Max Marks has an id beside that name, or a username that the run knows.
+    if len(labels) == 1 and (key := header_key(*labels)) != "max" and MAXIMUM.fullmatch(key):
+        return fold(*labels) not in {fold(each.username) for each in known}
     if sheet.system.name != "Canvas" or sheet.people or student != Student(name=student.name):
         return False
     cells = sheet.table.rows[row]

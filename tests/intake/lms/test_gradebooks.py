@@ -46,6 +46,20 @@ def test_a_score_is_scaled_to_what_the_column_is_worth(tmp_path, run, heading, c
 
 
 @pytest.mark.parametrize(
+    ("book", "username"),
+    [
+        ("Name,Username,Uno\nMax marks,,20\nMax Marks,mm7,", "mm7"),
+        ("Name,Username,Uno\nMax marks,-,20\nMax Marks,maxmarks,", "maxmarks"),
+        ("First name,Last name,Username,Uno\n,,Out of,20\nKim,Possible,kp,", "kp"),
+        ("Username,Uno\nMax marks,20\nmax.marks,", "max.marks"),
+    ],
+)
+def test_a_student_named_like_the_points_row_is_a_student(tmp_path, run, book, username):
+    run.teams[0].members = [Student(username=username)]
+    assert Export(tmp_path, run, book).column() == ["20", "16"]
+
+
+@pytest.mark.parametrize(
     "book",
     [
         "Username,Uno [Total Pts: 10 Letter] |1\nasample,",
