@@ -206,6 +206,12 @@ HARMLESS = [
     ("java", RATES, "// Rates a card by its name."),
     ("java", RATES, "/// Rates a card.\n    /// @param card the card\n    /// @return its worth"),
     ("java", RATES, "/** {@return the worth of a card} */"),
+    ("java", RATES, "/** Rates a card, with no {@code @param c} or {@literal {a} @param b}. */"),
+    (
+        "java",
+        "int turns;",
+        "int turns;\n    /** Needs no {@code @return} tag. */\n    void reset() {}",
+    ),
     ("java", RATES, "/** 给牌打分 */"),
     ("java", RATES, f'{RATES}\n    // See also makeChoice.\n    @SuppressWarnings("all")'),
     ("java", "{@inheritDoc}", "@see uno.Player#pickColor()"),

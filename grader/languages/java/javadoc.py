@@ -14,6 +14,7 @@ _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "rec
 _METHODS = ("method_declaration", "constructor_declaration")
 _WELL_KNOWN = ("toString", "equals", "hashCode", "clone", "compare", "compareTo")
 _BLOCK_TAG = re.compile(r"(?:^|(?<=\s))@(?=[a-zA-Z]+\b)")
+_QUOTED = re.compile(r"\{@(?:code|literal|snippet)\b(?:[^{}]|\{[^{}]*\})*\}")
 
 
 def check(source: ParsedSource, handout: Handout) -> Iterator[Issue]:
@@ -48,6 +49,7 @@ def _check_declaration(node: SgNode, comments: list[str], handout: Handout) -> I
         if needed and (is_api or docs.is_stub(docs.Doc("\n".join(comments)), name)):
             yield docs.missing(name, line, comments, "Javadoc", "/** ... */")
         return
+    javadoc = _QUOTED.sub(lambda found: found[0].replace("@", ""), javadoc)  # It holds no tags.
     # Without @Override, a method may still override one of the team's own.
     may_override = node.kind() == "method_declaration" and not flags & {"private", "static"}
     if (may_override and "@inheritDoc" in javadoc) or (overrides and "@see" in javadoc):
