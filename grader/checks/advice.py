@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.checks.exception_hints import exception_hint, outside_world_hint
 from grader.games.base import Advice, Game, Interface
 from grader.games.explaining import EXCEPTION_RULE
-from grader.languages import LANGUAGES
+from grader.languages import LANGUAGES, allowed_languages
 from grader.languages.hints import first_hint
 from grader.results import Fault
 from grader.rubric import Limits
@@ -22,16 +22,21 @@ _THREW = "Threw an exception", EXCEPTION_RULE
 
 
 def explain(
-    fault: Fault, samples: Sequence[Fault], game: Game, program: Program | None, limits: Limits
+    fault: Fault,
+    samples: Sequence[Fault],
+    game: Game,
+    program: Program | None,
+    limits: Limits,
+    interface: Interface | None = None,
 ) -> None:
-    """Fill in the fault's title, rule, hint and snippet."""
+    """Fill in the fault's title, rule, hint and snippet. `interface` has the rubric's say in it."""
     advice = None
     # What the failing line itself shows is surer than any pattern in the positions.
     if program and fault.code == "exception" and (hint := outside_world_hint(fault, program)):
         advice = Advice(*_THREW, hint)
     elif program:
         advice = game.advise(fault, samples, program.language)
-    advice = advice or _general(fault, game.interface, program, limits)
+    advice = advice or _general(fault, interface or game.interface, program, limits)
     fault.title, fault.rule, fault.hint = advice.title, advice.rule, advice.hint
     if program and fault.example and fault.role in program.classes:
         snippet = game.snippet(fault.example, program.language, program.classes[fault.role])
@@ -85,7 +90,7 @@ def _general(fault: Fault, interface: Interface, program: Program | None, limits
 
 
 def _no_player(fault: Fault, interface: Interface, program: Program | None) -> Advice:
-    languages = [program.language] if program else interface.languages
+    languages = [program.language] if program else allowed_languages(interface)
     wanted = ", or ".join(LANGUAGES[name].hints.player_file(interface) for name in languages)
     if program and fault.role:
         name = f"{fault.role.title()}{interface.class_suffix}"

@@ -10,13 +10,13 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from grader.checks.legality import judge
+from grader.checks.legality import Verdict
 from grader.cli.console import err, out
 from grader.cli.main import FOUND_FAULT, OUR_FAILURE
 from grader.cli.options import SandboxKind, SandboxOption, SeedOption
 from grader.errors import InputError
 from grader.files import write_atomically
-from grader.grading.single import grade_alone
+from grader.grading.single import measure_alone, score_alone
 from grader.intake import collect_one, interface_for
 from grader.languages import version_warnings
 from grader.report.layout import TEAMS_FOLDER, page_name, was_generated
@@ -101,7 +101,8 @@ def check(
         sandbox = make_sandbox(sandbox_kind.value, rubric.limits)
         animate = err.is_terminal and not err.no_color
         with err.status("Playing test games") if animate else nullcontext():
-            run = grade_alone(submission, rubric, sandbox, _Notes())
+            findings = measure_alone(submission, rubric, sandbox, _Notes())
+        run = score_alone(submission, rubric, sandbox, findings)
     (team,) = run.teams
     if sandbox.kind == "local":
         team.repairs += version_warnings(submission.program, team.faults)
@@ -118,7 +119,8 @@ def check(
         screen.heading("Open your report in a browser:", "")
         screen.line(str(file), "cyan")
     if spar:
-        _spar(screen, team, submission.program, rubric, sandbox, games, jobs or 1)
+        verdict = None if team.status == "not_graded" else findings.verdict
+        _spar(screen, verdict, submission.program, rubric, sandbox, games, jobs or 1)
     if team.status == "not_graded":
         raise typer.Exit(OUR_FAILURE)
     raise typer.Exit(FOUND_FAULT if team.faults else 0)
@@ -164,7 +166,7 @@ def _page_file(team: Team, page: Path | None, folder: Path | None) -> Path:
 
 def _spar(
     screen: Screen,
-    team: Team,
+    verdict: Verdict | None,
     program: Program | None,
     rubric: Rubric,
     sandbox: Sandbox,
@@ -174,8 +176,7 @@ def _spar(
     from grader.simulation import simulate
 
     screen.heading("Sparring")
-    codes = {fault.code for fault in team.faults}
-    if program is None or team.status == "not_graded" or "compile_error" in codes:
+    if not (program and verdict and verdict.compiled):
         screen.prose("There is no player that can play yet.", "  ")
         return
     game = rubric.make_game()
@@ -184,10 +185,9 @@ def _spar(
         f"{count(games, 'game')} against each bot, at a table of {seats}, where an equal player "
         f"wins {percent(1 / seats, 0)}. Winning is not part of the score."
     )
+    # As in a tournament, it plays under the reading of the handout that suits it.
+    me = Entrant("Your player", program, verdict.reading, verdict.classes, verdict.handling)
     try:
-        # As in a tournament, it plays under the reading of the handout that suits it.
-        found = judge(sandbox, rubric, Entrant(team.name, program), fuzz=False)
-        me = Entrant("Your player", program, found.reading, found.classes, found.handling)
         for bot in game.bots:
             lineup: list[str | Entrant] = [me, *[bot] * (seats - 1)]
             seed = rubric.fuzzing.seed

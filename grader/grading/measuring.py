@@ -250,6 +250,6 @@ class Checker:
                 advance(1)
 
     def _no_player(self) -> Verdict:
-        fault = Fault(code="no_player")
-        explain(fault, [fault], self.rubric.make_game(), None, self.rubric.limits)
+        fault, rubric = Fault(code="no_player"), self.rubric
+        explain(fault, [fault], rubric.make_game(), None, rubric.limits, interface_for(rubric))
         return Verdict(compiled=False, faults=[fault])

@@ -22,6 +22,12 @@ def grade_alone(
     submission: Submission, rubric: Rubric, sandbox: Sandbox, progress: Progress | None = None
 ) -> Run:
     findings = measure_alone(submission, rubric, sandbox, progress or Progress())
+    return score_alone(submission, rubric, sandbox, findings)
+
+
+def score_alone(
+    submission: Submission, rubric: Rubric, sandbox: Sandbox, findings: Findings
+) -> Run:
     facts = Facts(
         rubric=rubric,
         run=new_run(rubric, sandbox, rubric.fuzzing.seed),

@@ -55,18 +55,19 @@ def test_the_score_is_the_one_that_grade_gives_and_sparring_follows(tmp_path):
 
 
 def test_sparring_keeps_the_reading_that_the_check_accepted(tmp_path, capsys):
-    knows_its_seat = "assert not self.chose or index == self.seat; self.chose = False"
-    source = python_player("Team", choice="self.chose = True", notice=knows_its_seat)
+    # It needs its seat only late in a game, which a quick look never reaches.
+    late = "assert not self.chose or index == self.seat or self.n < 25; self.chose = False"
+    source = python_player("Team", choice="self.chose = True; self.n += 1", notice=late)
     source += """
     def start_game(self, players, index, start):
-        self.seat, self.chose = index, False
+        self.seat, self.chose, self.n = index, False, 0
 
     def player_draws(self, index):
         self.chose = False
 """
     source = source.replace("        return -1", "        self.chose = False\n        return -1")
     (tmp_path / "TeamPlayer.py").write_text(source)
-    assert status(tmp_path, rubric_name=str(quick_rubric(tmp_path)), spar=True, games=10) == 0
+    assert status(tmp_path, rubric_name=str(quick_rubric(tmp_path)), spar=True, games=20) == 0
     text = " ".join(capsys.readouterr().out.split())
     assert "calls: course_engine" in text
     assert "% won" in text and "lost by a fault" not in text
@@ -119,6 +120,13 @@ def test_what_could_not_be_tested_has_no_score(tmp_path, capsys):
     text = capsys.readouterr().out
     assert "has no score" in text
     assert "Expected score" not in text
+
+
+def test_with_no_player_only_the_required_language_is_asked_for(tmp_path, capsys):
+    rubric = quick_rubric(tmp_path, "language: python")
+    assert status(tmp_path, rubric_name=str(rubric)) == 1
+    text = capsys.readouterr().out
+    assert ".py" in text and ".java" not in text
 
 
 def test_where_the_page_and_the_results_go(tmp_path, monkeypatch):
