@@ -28,6 +28,9 @@ DECISIONS = 3000
 _FEWEST_SWAPS, _MOVES_A_SWAP = 2, 12
 _REPEATED_GAMES = 6
 _SPOILED_ANSWERS = 4
+_ALWAYS_CHECKED = 6
+"""Of each situation's decisions. Later ones are sampled."""
+_ROUTES = 3
 
 
 @dataclass
@@ -65,8 +68,10 @@ def check_game(game: DerivedGame, seed: int = 0, decisions: int = DECISIONS) -> 
     coverage.warnings |= warnings
     # The exam's own survey finds the rare situations.
     found = game.survey(decisions / DECISIONS)
-    for key, situation in game.schema.situations.items():
-        if situation in found.routes:
+    for key, situation in list(game.schema.situations.items()):
+        for route in found.routes.get(situation, [])[:_ROUTES]:
+            if coverage.situations[key] < _ALWAYS_CHECKED:
+                _play_one(game, route.setup, rng, coverage)
             coverage.situations[key] += 0
     repeats.check_other_processes(game, setups)
     for option, other in _variants(game):
@@ -98,7 +103,6 @@ def _play(game: DerivedGame, rng: Random, decisions: int) -> Coverage:
     fewest = 2 * len(game.table_sizes)
     for setup in chain(rng.sample(stacked, min(len(stacked), 4)), _setups(game, rng)):
         _play_one(game, setup, rng, coverage)
-        coverage.games += 1
         if coverage.situations.total() + coverage.games >= decisions and coverage.games > fewest:
             return coverage
     raise AssertionError("the setups never end")
@@ -106,11 +110,12 @@ def _play(game: DerivedGame, rng: Random, decisions: int) -> Coverage:
 
 def _play_one(game: DerivedGame, setup: Setup, rng: Random, coverage: Coverage) -> None:
     table, players, meddler = setup.table_of(LeakFinder), setup.players(), None
+    coverage.games += 1
     coverage.has_hidden_cards |= any(table.state.hands)
     while table.turn != OVER:
         meddler = meddler or _meddler(table, rng.random() < 0.1 or len(table.moves) < 3)
-        coverage.situations[table.method.name, table.situation_title()] += 1
-        if rng.random() < 0.3:
+        coverage.situations[key := (table.method.name, table.situation_title())] += 1
+        if rng.random() < 0.3 or coverage.situations[key] <= _ALWAYS_CHECKED:
             coverage.face_up_piles |= table.face_up_piles()
             coverage.warnings |= dict.fromkeys(_unexplained(table, rng))
             if _order_matters(table, rng):

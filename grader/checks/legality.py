@@ -226,6 +226,7 @@ def _describe(fuzzer: Fuzzer, mistake: Mistake, parts: Sequence[Part], shrunk: b
         fault.trace, fault.printed = shown.trace, shown.printed
     player = fuzzer.player
     explain(fault, samples, player.game, player.program, player.sandbox.limits)
+    fault.hint = f"{fault.hint} {spread[place][0].scene.note}".strip()
     return fault
 
 

@@ -131,6 +131,8 @@ class Scene:
     decisions: int | None = None
     """Once the player has made this many, the game ends at the next opponent's turn, just as it
     would if that opponent made a fault."""
+    note: str = ""
+    """Added to the hint of a fault that is shown from this game."""
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ _BLOCK = 10
 _ENOUGH_TRIES = 10
 _SPARE_ROUTES = 200
 _NOTIFICATIONS_SHARE = 0.2
+_STAND_IN = "Your own moves never lead to this decision, so a stand-in made the ones before it."
 
 Seating = tuple[Setup, int, int | None]
 """A game, the examined seat, and `Scene.decisions`."""
@@ -70,7 +71,7 @@ def examine(
     parts = _marks(schema, found, outcomes, len(outcomes) == sum(map(len, planned)))
     for part in parts:
         if part.tried and part.id in found.routes and part.category not in met:
-            part.title += ", once a stand-in had made the moves that lead there"
+            part.detail = _STAND_IN
     return parts
 
 
@@ -116,7 +117,8 @@ def _trial(seatings: Sequence[Seating]) -> Trial:
 
 def _scenes(seatings: Sequence[Seating]) -> Iterator[Scene]:
     for setup, seat, decisions in seatings:
-        yield Scene(setup.table(), len(setup.bots), seat, setup.players(), decisions)
+        note = _STAND_IN if setup.spared else ""
+        yield Scene(setup.table(), len(setup.bots), seat, setup.players(), decisions, note)
 
 
 def _marks(

@@ -88,14 +88,14 @@ def failed(game, **methods):
     }
     parts = game.examine(examiner(game.schema, type("P", (), written | methods)()), 1, 0.01)
     assert {part.category for part in parts if part.tried} == set(game.categories)
-    return {part.category: part.title for part in parts if part.failed}
+    return {part.category: part.detail for part in parts if part.failed}
 
 
 def test_a_decision_that_a_legal_habit_avoids_is_still_tested(game):
     assert failed(game) == {}
-    ((category, title),) = failed(game, claim=lambda _, hand: [][0]).items()
+    ((category, detail),) = failed(game, claim=lambda _, hand: [][0]).items()
     assert category == "claim"
-    assert "stand-in" in title
+    assert "stand-in" in detail
 
 
 def test_opponents_lay_more_than_the_examples_do(game):
@@ -106,6 +106,14 @@ def test_an_unlisted_answer_that_never_ends_the_game_is_found(tmp_path):
     edited(tmp_path, 'None if cards else "Lay at least one."', "None", text=LAYING)
     with pytest.raises(GameBug, match="has not ended"):
         check_game(find_game(str(tmp_path)).with_rules({}), decisions=600)
+
+
+def test_a_leak_in_a_rare_decision_is_found(tmp_path):
+    edits = ["elif action is False:", "elif action is False and self.laid[0].rank == 1:"]
+    edits += ["claim(self.hands[self.turn])", "claim(self.stock[:1])  # here"]
+    line = edited(tmp_path, *edits, text=LAYING)
+    with pytest.raises(GameBug, match=f"game.py:{line}: `claim` leaks"):
+        check_game(find_game(str(tmp_path)).with_rules({}), decisions=1)
 
 
 def test_students_may_leave_out_a_records_defaults(game, tmp_path):

@@ -40,6 +40,7 @@ def test_a_partnership_game_is_graded_in_both_languages(tmp_path):
     assert (earned["give"], earned["offer"]) == (30, 0)
     assert 10 < earned["play"] < 40
     revoke = next(fault for fault in careless["faults"] if fault["code"] == "follow_the_sign")
+    assert "stand-in" in revoke["hint"]
     assert len(revoke["example"]["hand"]) <= 3 < revoke["shrunk_from"]
 
     one_on_one = results["tournaments"]["one_on_one"]

@@ -88,7 +88,7 @@ BUGS = {
     "SystemExit": (END, "raise SystemExit  # here"),
     "hides the method `center`": ("def deal(self) -> None:", DEAL + "\n        self.center = []"),
     "`legal_actions` changes the game": (LEGAL, f"{LEGAL}  # here\n        self.trick.reverse()"),
-    "what seat 0 is given changes": (
+    "is given changes when": (
         "def deal(self) -> None:",
         "def hidden_from(self, seat):\n        return self.kitty\n"
         "    def deal(self):\n        self.first = self.turn = 0; self.kitty = self.draw(9)",
