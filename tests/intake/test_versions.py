@@ -155,3 +155,30 @@ def test_canvas_replaces_a_picture_only_by_its_own_mark_of_a_second_upload(tmp_p
     (entry,) = gather(tmp_path, files).entries
     assert set(entry.submission.files) == set(uploaded) - {"shot 2.png"}
     assert len(entry.attempts) == 2
+
+
+@pytest.mark.parametrize("earlier", ["testing (1).txt", "testing-1.txt"])
+def test_canvas_grades_the_latest_plan_whatever_its_number(tmp_path, earlier):
+    uploaded = {"Group1Player.java": NEW, earlier: "the old plan", "testing.txt": "new plan"}
+    files = {f"ann_48211_990010{n}_{name}": uploaded[name] for n, name in enumerate(uploaded)}
+    (entry,) = gather(tmp_path, files).entries
+    assert entry.submission.testing_plan.data == b"new plan"
+
+
+def test_a_teams_folder_in_an_unzipped_download_keeps_all_its_files(tmp_path):
+    files = {
+        "ann_48211_9900101_Group1Player.java": NEW,
+        "Group2/bo_48212_9900102_Group2Player.java": java("Group2Player"),
+        "Group2/testing.txt": "plan",
+    }
+    assert gather(tmp_path, files).entries[1].submission.testing_plan
+
+
+def test_canvas_replaces_a_data_file_by_a_browsers_copy(tmp_path):
+    files = {
+        "ann_48211_9900101_Group1Player.py": python() + "W = open('w.txt').read()\n",
+        "ann_48211_9900102_w.txt": "old",
+        "ann_48211_9900103_w (1).txt": "new",
+    }
+    (entry,) = gather(tmp_path, files).entries
+    assert entry.submission.program.data["w.txt"] == b"new"

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from grader.documents.reading import PICTURES
 from grader.intake.archives.tree import Node
 from grader.intake.lms.markup import read_html
 from grader.intake.lms.system import Account, Column, Download, Sheet, System
 from grader.intake.lms.worth import Worth, amount
+from grader.intake.players.plans import plan_rank
 from grader.intake.uploads import Attempt, Upload
 from grader.languages import language_of
 from grader.languages.sources import copy_number, without_copy_marks
@@ -155,10 +157,18 @@ def _may_hold_code(node: Node) -> bool:
     return node.is_container or bool(language_of(node.name)) or node.name.lower().endswith(".ipynb")
 
 
+def _is_a_version(node: Node) -> bool:
+    """Whether a number marks a copy, as on code, a written plan or a browser's `w (1).txt`."""
+    is_picture = node.name.rpartition(".")[2].lower() in PICTURES
+    return _may_hold_code(node) or (
+        not is_picture and (plan_rank(node.name) > 1 or "(" in node.stem)
+    )
+
+
 def _first_name(node: Node) -> str:
     """What a file's versions share. The number in `shot 2.png` is the student's, not Canvas's."""
     stem = _UPLOADED_AGAIN.sub("", node.stem)
-    if _may_hold_code(node) or not copy_number(stem):
+    if _is_a_version(node) or not copy_number(stem):
         stem = without_copy_marks(stem)
     return stem + node.name[len(node.stem) :]
 
@@ -174,7 +184,8 @@ def _attempts(files: Sequence[_File], title: str) -> list[Attempt]:
             attempts.append(Attempt(node.name.removesuffix(f"_{read.file}"), title, []))
         old = current.get(same_file, renamed)
         # `page-1.png` and `page-2.png` may be two files, so what reads them is left to choose.
-        if old.name != read.file and _UPLOADED_AGAIN.search(old.stem) and not _may_hold_code(old):
+        may_be_another = _UPLOADED_AGAIN.search(old.stem) and not _is_a_version(old)
+        if may_be_another and old.name != read.file:
             current[old.name] = old
         current[same_file] = renamed
         attempt = attempts[-1]

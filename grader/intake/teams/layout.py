@@ -106,7 +106,7 @@ class _Divider:
         taken = [
             node
             for node, found in within.items()
-            if all(sizes)
+            if (all(sizes) and not here.uploads)
             or len(found.uploads) > 1
             or (has_download and found.uploads and not found.rest)
         ]

@@ -25,6 +25,7 @@ _ABOUT_THE_STUDENT = {key for keys in _IDENTITY.values() for key in keys} | {
     *("section", "integrationid", "rootaccount", "lastaccess", "availability", "childcourseid"),
     *("institution", "department", "group", "team", "lastdownloadedfromthiscourse", "identifier"),
 }
+_ALSO_NAMES = {"maxmark", "maxmarks", "possible"}
 _LONGEST_HEADING = 500
 """The systems' patterns slow down sharply on a longer one."""
 
@@ -142,10 +143,13 @@ def _best(sheet: Sheet, columns: dict[int, list[str]], values: set[str], kind: s
 
 def _is_points_row(sheet: Sheet, row: int, student: Student, known: Sequence[Student]) -> bool:
     """Known by its label or, if that was translated or lost, as numbers above the first student."""
-    labels = set(filter(header_key, (sheet.cell(row, place) for place in sheet.places.values())))
-    # A student called Max Marks has an id beside that name, or a username that the run knows.
-    if len(labels) == 1 and (key := header_key(*labels)) != "max" and MAXIMUM.fullmatch(key):
-        return fold(*labels) not in {fold(each.username) for each in known}
+    cells = [sheet.cell(row, place) for place in sheet.places.values()]
+    keys = set(map(header_key, cells)) - {"", "na"}
+    if labels := set(filter(MAXIMUM.fullmatch, keys - {"max"})):
+        # A student called Max Marks has an id beside that name, or a username that the run knows.
+        has_id = labels <= _ALSO_NAMES and keys != labels
+        usernames = {fold(each.username) for each in known if each.username}
+        return not has_id and usernames.isdisjoint(map(fold, cells))
     if sheet.system.name != "Canvas" or sheet.people or student != Student(name=student.name):
         return False
     cells = sheet.table.rows[row]

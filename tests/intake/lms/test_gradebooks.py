@@ -52,6 +52,8 @@ def test_a_score_is_scaled_to_what_the_column_is_worth(tmp_path, run, heading, c
         ("Name,Username,Uno\nMax marks,-,20\nMax Marks,maxmarks,", "maxmarks"),
         ("First name,Last name,Username,Uno\n,,Out of,20\nKim,Possible,kp,", "kp"),
         ("Username,Uno\nMax marks,20\nmax.marks,", "max.marks"),
+        ("Name,Username,Uno\nMax marks,n/a,20\nMax Marks,mm7,", "mm7"),
+        ("Student,ID,SIS Login ID,Email,Uno (1)\nPoints Possible,,,(read only),20\nM,5,m,,", "m"),
     ],
 )
 def test_a_student_named_like_the_points_row_is_a_student(tmp_path, run, book, username):
