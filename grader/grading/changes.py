@@ -71,7 +71,9 @@ def _describe(old: Team, new: Team, before: Run, after: Run) -> str:
 def _given(team: Team) -> list[object]:
     """What people decided, apart from whatever follows from the grader's own marks."""
     override = team.override or AppliedOverride()
-    decided = override.marks, override.total, override.decisions
+    # Rounded, since earlier releases stored them only as they were shown.
+    marks = {key: points(mark) for key, mark in override.marks.items()}
+    decided = marks, points(override.total), override.decisions
     adjustments = [a for a in team.adjustments if a.by_marker and a.reason != SET_TOTAL]
     adjustments += [change for category in team.categories.values() for change in category.changes]
     return [decided, adjustments, team.member_adjustments, team.repaired_copy]

@@ -73,7 +73,7 @@ def test_an_earlier_releases_words_give_the_same_facts(total):
 
 @pytest.mark.parametrize("stored", [in_words_alone, lambda run: run])
 def test_a_change_is_put_down_to_its_true_cause(stored):
-    given = {"categories": {"testing_plan": 6}}
+    given = {"categories": {"testing_plan": 6.333}}
     before = stored(graded(**given))
     for marks in ({"categories": {"testing_plan": 7}}, {"total": 1}, {"waived": WAIVER}):
         (line,) = list_changes(before, graded(**given | marks))
