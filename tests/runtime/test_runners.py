@@ -56,11 +56,22 @@ public class Probe implements java.util.function.IntSupplier {
         check(new Random(42).nextInt() == -1170105035);
         List<Integer> cards = new ArrayList<>(List.of(1, 2, 3, 4, 5, 6, 7, 8));
         Collections.shuffle(cards);
+        cards.add(course.Dice.roll());
         return Objects.hash(SHARED.nextInt(), local.nextInt(1, 999), Math.random() * 2.5, cards);
     }
 
     private static void check(boolean holds) {
         if (!holds) throw new IllegalStateException();
+    }
+}
+"""
+
+DICE = """
+package course;
+
+public class Dice {
+    public static int roll() {
+        return new java.util.Random().nextInt();
     }
 }
 """
@@ -83,9 +94,8 @@ def test_a_player_reads_its_data_files_and_its_chances_follow_its_seed(kind, lan
     sandbox, program = make_sandbox(kind, Limits()), PROGRAMS[language]
     sandbox.prepare(print)
     seeds = [5, 6, 5]
-    with closing(
-        Connection(sandbox, program, prepare_api(sandbox, language, probe_api(language)))
-    ) as connection:
+    api = prepare_api(sandbox, language, {**probe_api(language), "course/Dice.java": DICE})
+    with closing(Connection(sandbox, program, api)) as connection:
         assert not connection.load().errors
         entries = [
             protocol.open_lane(lane, program.classes["probe"], "", seed, False)

@@ -74,10 +74,11 @@ public final class Runner {
         }
     }
 
-    private void loadApi(byte[] payload) {
+    private void loadApi(byte[] payload) throws IOException {
         List<byte[]> fields = Wire.fields(payload, 1, payload.length);
         for (int i = 0; i < fields.size(); i += 2) {
-            api.put(text(fields.get(i)), fields.get(i + 1));
+            // A player may take its chances from the course's classes, as by shuffling a hand.
+            api.put(text(fields.get(i)), Seeding.apply(fields.get(i + 1)));
         }
         apiLoader = new MemoryLoader(api, Runner.class.getClassLoader());
         main.setContextClassLoader(apiLoader);
