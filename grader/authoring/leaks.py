@@ -18,10 +18,10 @@ from grader.games.plugin.bugs import Unsound
 from grader.games.plugin.schema import Schema
 from grader.games.plugin.state import Examples, Rules, State
 from grader.games.plugin.table import Shuffler
-from grader.games.plugin.words import cards_in, in_words
+from grader.games.plugin.types import Scalar
+from grader.games.plugin.words import cards_in, in_words, leaves
 
-REVEAL = "If the rules do show it, call `self.reveal([card])` there"
-_UNDRAWN = "It was dealt, but is still in `self.stock`. Take cards with `self.draw`"
+REVEAL = "If the rules do show it, call `self.reveal([card])` there, with `to=seat` if only to one"
 _DEEPEST_PILE = 4
 
 
@@ -92,23 +92,38 @@ class LeakFinder(RecordingTable):
                 self.first_seen[seat][card] = len(self.moves)
         self.state._reveals.clear()
 
+    def _note(self, stream: Any, data: bytes) -> None:
+        """A seat may be told its own hand, though the same move then takes cards from it."""
+        super()._note(stream, data)
+        seat = self.sent[-1].seat
+        with suppress(Exception):  # The state may be half way through a move.
+            if unknown := Counter(self.state.hands[seat]) - self.known[seat]:
+                self.known[seat] |= unknown & (self._deck - Counter(self.state.hidden_from(seat)))
+
     def _check_calls(self, excused: Counter[Any]) -> None:
         for seat, data, line in self.sent[self._checked :]:
             (call,) = self.schema.calls(data)
+            method = call.method.name
             for name, kind, value in call.typed():
-                for card in cards_in(kind, value):
-                    if not (self.known[seat][card] or excused[card]):
+                for inner, each in leaves(kind, value):
+                    if inner == Scalar("seat") and each not in range(len(self.known)):
+                        message = f"`{method}` is given {each} in `{name}`, which is no seat"
+                        raise self.bug(line, f"{message}. For nobody, use `Seat | None`")
+                    if inner is self.schema.card and not (self.known[seat][each] or excused[each]):
                         raise self.bug(
                             line,
-                            f"`{call.method.name}` leaks a hidden card: seat {seat} is given "
-                            f"{in_words(self.schema.card, card)} in `{name}`. "
-                            + (_UNDRAWN if self._is_undrawn(card) else REVEAL),
+                            f"`{method}` leaks a hidden card: seat {seat} is given "
+                            f"{in_words(inner, each)} in `{name}`. {self._cure(each)}",
                         )
         self._checked = len(self.sent)
 
-    def _is_undrawn(self, card: Any) -> bool:
+    def _cure(self, card: Any) -> str:
         piles = [self.state.stock, *self.state.hands]
-        return sum(list(pile).count(card) for pile in piles) > self._deck[card]
+        if sum(list(pile).count(card) for pile in piles) <= self._deck[card]:
+            return REVEAL
+        if card in self.state.stock:
+            return "It was dealt, but is still in `self.stock`. Take cards with `self.draw`"
+        return "It is in two hands at once. Remove a card from the hand that gives it"
 
     def check_question(self, rng: Random) -> None:
         """The decision now due must be the same however the unknown cards lie."""

@@ -21,6 +21,8 @@ from grader.games.plugin.bugs import GameBug, Unsound
 from grader.games.plugin.game import DerivedGame
 from grader.games.plugin.setups import Setup, ordinary_setups, slanted_setups, stacked_setups
 from grader.games.plugin.state import Examples, State
+from grader.games.plugin.types import Many
+from grader.games.plugin.words import answer_in_words
 from grader.submission import Language
 
 DECISIONS = 3000
@@ -44,8 +46,8 @@ class Coverage:
     has_winners: bool = False
     ordered: set[str] = field(default_factory=set)
     """The decisions in which a legal list of things is illegal in another order."""
-    warnings: dict[str, None] = field(default_factory=dict)
-    """Each once, as `file:line: what is amiss`."""
+    warnings: dict[str, str] = field(default_factory=dict)
+    """One for each cause, as `file:line: what is amiss`."""
     face_up_piles: set[str] = field(default_factory=set)
     told_of_hidden_cards: set[tuple[str, str]] = field(default_factory=set)
     """Methods and parameters whose values depend on cards that the seat cannot see."""
@@ -59,7 +61,7 @@ def check_game(game: DerivedGame, seed: int = 0, decisions: int = DECISIONS) -> 
     game.kit()
     for name in game.schema.cards:
         game.face(name)
-    warnings = dict.fromkeys(check_source(game.schema))
+    warnings = {warning: warning for warning in check_source(game.schema)}
     setups = list(islice(_setups(game, rng), _REPEATED_GAMES))
     for setup in setups:
         repeats.check_same_twice(setup)
@@ -117,7 +119,7 @@ def _play_one(game: DerivedGame, setup: Setup, rng: Random, coverage: Coverage) 
         coverage.situations[key := (table.method.name, table.situation_title())] += 1
         if rng.random() < 0.3 or coverage.situations[key] <= _ALWAYS_CHECKED:
             coverage.face_up_piles |= table.face_up_piles()
-            coverage.warnings |= dict.fromkeys(_unexplained(table, rng))
+            coverage.warnings |= dict(_unexplained(table, rng))
             if _order_matters(table, rng):
                 coverage.ordered.add(table.method.name)
             try:
@@ -154,18 +156,31 @@ def _order_matters(table: LeakFinder, rng: Random) -> bool:
     return False
 
 
-def _unexplained(table: LeakFinder, rng: Random) -> Iterator[str]:
-    """Where the legal answers are listed, grading survives a `why_illegal` that raises."""
-    kind, hand = table.method.returns, list(table.state.hands[table.turn])
+def _unexplained(table: LeakFinder, rng: Random) -> Iterator[tuple[str, str]]:
+    """Where `why_illegal` gives no rule for an answer that is not listed. Grading survives that."""
+    kind, state, author = table.method.returns, table.state, table.schema.author
     assert kind
+    if type(state).why_illegal is State.why_illegal or type(table.legal) is Examples:
+        return
+    hand, tried = list(state.hands[table.turn]), []
     with suppress(Exception):  # A record may refuse to be made.
-        action, rule = table.judge(table.pack(spoiled(kind, rng.choice(table.legal), hand, rng)))
-        if rule == "":
-            try:
-                table.state.why_illegal(action)
-            except Exception as error:
-                finding = table.schema.author.bug(error).finding
-                yield f"{finding} A student whose answer causes that is not told the broken rule."
+        tried.append(spoiled(kind, rng.choice(table.legal), hand, rng))
+    if isinstance(kind, Many) and kind.item is table.schema.card:
+        longest = max(table.legal, key=len)
+        tried += [[*longest, card] for card in hand if card not in longest]
+    for answer in tried:
+        action, rule = table.judge(table.method.answers.pack(answer))
+        try:
+            if rule == "" and not state.why_illegal(action):
+                shown, name = answer_in_words(kind, action), table.method.name
+                message = (
+                    f"the answer {shown} to `{name}` is not listed as legal, yet `why_illegal` "
+                    "names no rule that it breaks. It costs marks, so list it if it is legal"
+                )
+                yield name, author.bug(Unsound(message), state.legal_actions).finding
+        except Exception as error:
+            finding = author.bug(error).finding
+            yield finding, f"{finding} A student who gives such an answer is not told the rule."
 
 
 def _meddler(table: LeakFinder, look: bool) -> Any:

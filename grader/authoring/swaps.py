@@ -13,6 +13,7 @@ from typing import Any
 from grader.authoring.leaks import REVEAL, LeakFinder
 from grader.authoring.recording import RecordingTable, Sent
 from grader.games.base import OVER, IllegalMove
+from grader.games.plugin.answers import rebuilt
 from grader.games.plugin.bugs import GameBug
 from grader.games.plugin.narration import redeal
 from grader.games.plugin.table import TableT
@@ -30,7 +31,9 @@ class Swaps:
         self._table, self._schema, self._rng = table, table.schema, rng
         last = table.moves_in_first_deal
         last = len(table.moves) - 1 if last is None else last
-        self._seat, self._moves = rng.randrange(len(table.known)), rng.randint(0, max(last, 0))
+        # Mostly early, since late in a long game a seat has seen nearly every card.
+        self._moves = round(max(last, 0) * rng.random() ** rng.choice((1, 3)))
+        self._seat = rng.randrange(len(table.known))
         self._deck, seen = table.shuffles[table.dealt_from], table.first_seen[self._seat]
         self._unseen = [
             at for at, card in enumerate(self._deck) if seen.get(card, last + 1) > self._moves
@@ -70,12 +73,16 @@ class Swaps:
         order = record.shuffles[self._table.dealt_from]
         for one, other in pairwise(places):
             order[one], order[other] = order[other], order[one]
+        # A card that was played face down is swapped in that move too.
+        cards = {self._deck[at]: self._schema.cards[order[at]] for at in places}
         try:
             table = redeal(self._schema, self._table.state.rules, record, kind)
-            with suppress(IllegalMove):
+            with suppress(IllegalMove, ValueError):  # It may now be another decision that is due.
                 for move in record.moves[: self._moves]:
                     if table.turn != OVER:
-                        table.answer(move)
+                        answers, returns = table.method.answers, table.method.returns
+                        assert returns
+                        table.answer(answers.pack(rebuilt(returns, answers.unpack(move), cards)))
         except GameBug:  # Such as a later shuffle that no longer fits.
             return None
         return table

@@ -156,6 +156,7 @@ def _fuzz(player: Player, game: Game, rubric: Rubric) -> Verdict:
                     (name for name, to in game.rules if to == game.readings[0]), "reading"
                 )
                 notes = [f"The player does better under `{option}: {reading}`, so that was used."]
+    notes += game.exam_notes(parts)
     if fuzzer.stopped_early:
         notes.append(
             f"Testing stopped after {count(fuzzer.games, 'game')}, because the player kept hanging "

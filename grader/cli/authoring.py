@@ -80,7 +80,10 @@ def _show(game: DerivedGame, coverage: Coverage) -> None:
         for title in sorted(met, key=lambda title: -met[title])[:_MOST_SITUATIONS]:
             say(f"  {f'{met[title]:,}' if met[title] else 'rare':>7}  {title}")
         if not met:
-            warn("It never came up, so no player is tested on it. `stacked_decks` can bring it up.")
+            warn(
+                "It never came up, so every player gets its marks untested. Bring it up with "
+                "`stacked_decks`, or if these rules never ask it, give its category a weight of 0."
+            )
         elif len(met) > _MOST_SITUATIONS:
             warn(f"Its {len(met)} situations are too many for a report. Merge some.")
         if decision in coverage.ordered:
@@ -99,7 +102,7 @@ def _show(game: DerivedGame, coverage: Coverage) -> None:
             say(f"  {each}")
         if coverage.face_up_piles:
             say("Add any pile that is face down to `hidden_from`, and test again.")
-    for warning in list(coverage.warnings)[:_MOST_WARNINGS]:
+    for warning in list(coverage.warnings.values())[:_MOST_WARNINGS]:
         warn(warning)
     if not coverage.has_winners:
         warn("No game had a winner. Give `end` the `points` or the `winners`.")

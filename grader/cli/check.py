@@ -181,9 +181,10 @@ def _spar(
         return
     game = rubric.make_game()
     seats = game.table_sizes[0]
+    shared = ", since each win is shared with the bot that is its partner" if game.sides else ""
     screen.prose(
         f"{count(games, 'game')} against each bot, at a table of {seats}, where an equal player "
-        f"wins {percent(1 / seats, 0)}. Winning is not part of the score."
+        f"wins {percent(1 / seats, 0)}{shared}. Winning is not part of the score."
     )
     # As in a tournament, it plays under the reading of the handout that suits it.
     me = Entrant("Your player", program, verdict.reading, verdict.classes, verdict.handling)

@@ -38,7 +38,7 @@ def simulate(
         str,
         typer.Option(
             metavar="NAME|FILE",
-            help="course, a YAML file, nifty or simple for Uno, or openspiel for Hearts.",
+            help="course, a YAML file, nifty, simple or party for Uno, or openspiel for Hearts.",
         ),
     ] = COURSE,
     rubric_name: RulesRubric = None,

@@ -392,6 +392,14 @@ class Game(ABC):
         following a strategy, needs a `Fault` of the game's own that names it in `parts`.
         """
 
+    def exam_notes(self, parts: Sequence[Part]) -> list[str]:
+        """What a team should be told of an exam that came out so."""
+        return []
+
+    def forfeit_points(self) -> int:
+        """What a game lost by a fault scores. It should be no better than playing on badly."""
+        return 0
+
     @abstractmethod
     def restage(self, example: Example, hand: Sequence[str]) -> Table | None:
         """A table whose next question is `example` with part of its hand, to shrink a fault.

@@ -170,6 +170,7 @@ def _play_game(
         played.deals.append(Deal(seats, set(out), seed, seated.totals, _legal_moves(seated)))
         if seated.violations:
             out.append(seated.offender)
+            played.points[seated.offender] = game.forfeit_points()
             played.faults.append((names[seated.offender], seated.violations[0].report.code))
             played.crashed += [
                 names[seats[violation.seat]] for violation in seated.violations if violation.crashed

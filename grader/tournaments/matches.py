@@ -39,6 +39,12 @@ class Tally:
     points_squared: int = 0
     faults: int = 0
     crashes: int = 0
+    games_below_zero: int = 0
+
+    def score(self, points: int) -> None:
+        self.points += points
+        self.points_squared += points * points
+        self.games_below_zero += points < 0
 
     def add(self, other: "Tally") -> None:
         for name, value in vars(other).items():

@@ -137,7 +137,7 @@ class _MatchPlay:
                     tables = yield from settle(game, sizes, line_up, totals, deal, rng)
                 for seated in tables:
                     if seated.violations:
-                        _count_fault(result, teams, seated)
+                        _count_fault(result, teams, seated, game.forfeit_points())
                     else:
                         self._count_finish(result, teams, seated, number)
                 if tables[0].violations and any(
@@ -163,20 +163,22 @@ class _MatchPlay:
             tally.games += 1
             tally.chance += each / seated.size
             if table.points:
-                tally.points += table.points[seat]
-                tally.points_squared += table.points[seat] ** 2
+                tally.score(table.points[seat])
             if seat in table.winners:
                 tally.wins += each / len(table.winners)
                 if is_kept and team not in result.replays:
                     result.replays[team] = table.record(_seated(teams, seated))
 
 
-def _count_fault(result: MatchResult, teams: Sequence[str], seated: SeatedTable) -> None:
+def _count_fault(
+    result: MatchResult, teams: Sequence[str], seated: SeatedTable, points: int
+) -> None:
     names, earliest = _seated(teams, seated), seated.violations[0]
     offender = names[earliest.seat]
     for violation in seated.violations:
         result.tallies[names[violation.seat]].crashes += violation.crashed
     result.tallies[offender].add(Tally(games=1, chance=seated.seats_each / seated.size, faults=1))
+    result.tallies[offender].score(points)
     known, mistake = result.faults.setdefault(offender, {}), "|".join(earliest.mistake)
     if mistake in known:
         known[mistake].count += 1

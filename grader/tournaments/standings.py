@@ -24,7 +24,8 @@ def measured(tally: Tally, measure: Measure) -> Estimate:
         return Estimate(0, 0, 0)
     if measure == "points_per_game":
         low, high = mean_interval(tally.points, tally.points_squared, tally.games)
-        return Estimate(tally.points / tally.games, low if tally.points < 0 else max(low, 0), high)
+        low = low if tally.games_below_zero else max(low, 0)
+        return Estimate(tally.points / tally.games, low, high)
     scale = tally.games / tally.chance if measure == "wins_over_chance" else 1
     low, high = wilson(tally.wins, tally.games)
     return Estimate(round(scale * tally.wins / tally.games, 9), scale * low, scale * high)

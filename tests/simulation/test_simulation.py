@@ -87,6 +87,7 @@ def test_memory_does_not_grow_with_the_games(tmp_path):
         tracemalloc.stop()
         return most
 
+    peak(1)  # The first run imports the game.
     assert peak(800) < 1.3 * peak(200)
 
 

@@ -1,6 +1,6 @@
 """Answers of the right type that a careless player might give."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -35,15 +35,22 @@ def emptied(kind: Type) -> Any:
 
 def reordered(kind: Type, value: Any) -> Any:
     """`value` with each list in it reversed."""
+    return rebuilt(kind, value, {}, reverse=True)
+
+
+def rebuilt(kind: Type, value: Any, cards: Mapping[Any, Any], reverse: bool = False) -> Any:
+    """`value` with the given `cards` in place of others."""
     match kind:
         case Maybe() if value is not None:
-            return reordered(kind.item, value)
+            return rebuilt(kind.item, value, cards, reverse)
         case Many():
-            return kind.container(reordered(kind.item, item) for item in list(value)[::-1])
-        case Named() if kind.fields and not kind.values:
-            return kind.source(
-                **{name: reordered(f, getattr(value, name)) for name, f in kind.fields}
-            )
+            items = [rebuilt(kind.item, item, cards, reverse) for item in value]
+            return kind.container(items[::-1] if reverse else items)
+        case Named() if kind.name == CARD:
+            return cards.get(value, value)
+        case Named() if kind.fields:
+            fields = {n: rebuilt(f, getattr(value, n), cards, reverse) for n, f in kind.fields}
+            return kind.source(**fields)
     return value
 
 

@@ -88,6 +88,16 @@ class DerivedGame(Game):
         self.side_situations = frozenset(s for s in found.routes if not s.startswith(main))
         return exam.examine(self.schema, self.rules, found, examiner, seed, effort)
 
+    def exam_notes(self, parts: Sequence[Part]) -> list[str]:
+        return [
+            f"`{part.id}` never came up in any game, so it was not tested and has its full marks."
+            for part in parts
+            if part.id in self.categories and part.tried
+        ]
+
+    def forfeit_points(self) -> int:
+        return self.survey(0).lowest_points
+
     def restage(self, example: Example, hand: Sequence[str]) -> Table | None:
         # A hand smaller than any real one could fail a player for a new reason.
         smallest = (self._surveyed or self.survey(0)).smallest_hands.get(example.call)

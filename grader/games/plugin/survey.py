@@ -44,6 +44,8 @@ class Survey:
     """By the Java name of the decision."""
     game_length: float = 1
     """The mean number of decisions."""
+    lowest_points: int = 0
+    """That any seat ended with, or 0 if that is lower."""
 
 
 @lru_cache(maxsize=8)
@@ -99,6 +101,7 @@ def _scout(
     for seat, stream in enumerate(table.streams):
         route = Route(chances[seat], setup, seat, made[seat])
         records["heard",].setdefault(len(stream), []).append(route)
+    found.lowest_points = min([found.lowest_points, *table.points])
     return len(table.moves)
 
 

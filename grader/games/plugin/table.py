@@ -1,6 +1,8 @@
 """An author's `State` as a `Table`. Whatever goes wrong inside it comes out as a `GameBug`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, TypeVar
 
@@ -215,10 +217,10 @@ class StateTable(Table):
         call, returns = self.call, self.method.returns
         assert returns
         example = Example(call=self.method.java_name, seats=len(self._seats))
-        hand = list(self.state.hands[self.turn])
+        held, hand = list(self.state.hands[self.turn]), self._seen_hand()
         for name, kind, value in call.flattened():
             cards = cards_in(kind, value) if is_only_cards(kind) else []
-            if is_only_cards(kind) and (name == "hand" or (len(cards) > 1 and cards == hand)):
+            if is_only_cards(kind) and (name == "hand" or (len(cards) > 1 and cards == held)):
                 hand = cards
             else:
                 example.view[plain_words(name)] = self.schema.names(cards) or in_words(kind, value)
@@ -250,6 +252,14 @@ class StateTable(Table):
             named = cards_in(returns, action) if is_value else []
             example.played = sorted({hand.index(card) for card in named if card in hand})
         return example
+
+    def _seen_hand(self) -> list[Any]:
+        """Nothing in a game where a seat's own cards lie face down."""
+        state, hand = self.state, Counter(self.state.hands[self.turn])
+        with suppress(Exception):  # `test-game` reports it, and no grade depends on it.
+            if hand - (Counter(state.deck) - Counter(state.hidden_from(self.turn))):
+                return []
+        return list(state.hands[self.turn])
 
     def record(self, players: Sequence[str]) -> Record:
         return Record(

@@ -1,7 +1,7 @@
 """A game's values, for people to read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -111,16 +111,22 @@ def in_order(kind: Many, items: Any) -> list[Any]:
 
 def cards_in(kind: Type, value: Any) -> list[Any]:
     """Every card anywhere in a value."""
+    return [each for inner, each in leaves(kind, value) if _is_card(inner)]
+
+
+def leaves(kind: Type, value: Any) -> Iterator[tuple[Type, Any]]:
+    """Every card, enum and number anywhere in a value, with its type."""
     match kind:
-        case Maybe() if value is not None:
-            return cards_in(kind.item, value)
+        case Maybe():
+            yield from () if value is None else leaves(kind.item, value)
         case Many():
-            return [card for item in in_order(kind, value) for card in cards_in(kind.item, item)]
-        case Named() if kind.name == CARD:
-            return [value]
-        case Named():
-            return [c for name, field in kind.fields for c in cards_in(field, getattr(value, name))]
-    return []
+            for item in in_order(kind, value):
+                yield from leaves(kind.item, item)
+        case Named() if not kind.values:
+            for name, field in kind.fields:
+                yield from leaves(field, getattr(value, name))
+        case _:
+            yield kind, value
 
 
 def is_only_cards(kind: Type) -> bool:

@@ -116,6 +116,26 @@ def test_a_leak_in_a_rare_decision_is_found(tmp_path):
         check_game(find_game(str(tmp_path)).with_rules({}), decisions=1)
 
 
+def test_the_rank_of_a_card_that_is_laid_face_down_is_a_leak(tmp_path):
+    edits = ["    def claim(", '    def told(self, suit: Suit) -> None: ""\n\n    def claim(']
+    edits += ["player.accept(self.laid)", "player.accept([])"]
+    hiding = "def hidden_from(self, s): return [*super().hidden_from(s), *self.laid]"
+    edits += ["def ask(", f"{hiding}\n\n    def ask("]
+    turn = "action, 1 - self.turn"
+    edits += [turn, f"{turn}; self.everyone.told(action[0].suit)  # here"]
+    line = edited(tmp_path, *edits, text=LAYING)
+    with pytest.raises(GameBug, match=f"game.py:{line}: `told` leaks part"):
+        check_game(find_game(str(tmp_path)).with_rules({}), decisions=600)
+
+
+def test_a_decision_that_never_comes_up_is_said_to_be_untested(tmp_path):
+    edited(tmp_path, "elif action is False:", "elif False:", text=LAYING)
+    game = find_game(str(tmp_path)).with_rules({})
+    player = type("P", (), {"lay": lambda _, hand: hand[:1], "accept": lambda _, laid: True})()
+    (note,) = game.exam_notes(game.examine(examiner(game.schema, player), 1, 0.01))
+    assert note.startswith("`claim` never came up")
+
+
 def test_students_may_leave_out_a_records_defaults(game, tmp_path):
     (module := tmp_path / "api.txt").write_text(game.api("python")["laying.py"])
     api = runpy.run_path(str(module))

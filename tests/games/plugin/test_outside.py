@@ -15,6 +15,8 @@ from grader.games.plugin.bugs import GameBug
 from grader.grading.keys import inputs_digest
 from grader.rubric import dump_rubric, load_rubric
 from grader.student.kit import write_kit
+from grader.tournaments.matches import Tally
+from grader.tournaments.standings import measured
 from tests.games.plugin.support import PAIRS, TEMPLATE, edited
 from tests.runtime.harness import arena, entrant
 from tests.support import codes, grader, read_results
@@ -78,6 +80,25 @@ def test_a_bug_in_one_match_leaves_no_stale_answer_for_the_next(tmp_path):
             table.play(teams, {("A", "B"): 300})
         (result,) = table.play(teams, {("A", "B", "C"): 6})
     assert not result.faults and not result.restarted
+
+
+def test_a_fault_is_no_way_out_of_a_negative_score(tmp_path):
+    edited(tmp_path, "points=self.won", "points=[won - 50 for won in self.won]")
+    source = new_game_files("Tiny Tricks", None)["samples/SampleLowPlayer.py"].decode()
+    teams = [entrant(name, source.replace("SampleLow", name)) for name in "AB"]
+    teams.append(entrant("C", "from tiny_tricks import Player\nclass CPlayer(Player): pass"))
+    with arena("local") as table:
+        table.rubric = load_rubric(tmp_path)
+        (result,) = table.play(teams, {("A", "B", "C"): 6})
+    scores = {team: measured(tally, "points_per_game") for team, tally in result.tallies.items()}
+    assert scores["C"].value == -50 < min(scores["A"].value, scores["B"].value)
+
+
+def test_an_interval_of_points_goes_below_zero_if_a_score_did():
+    tally = Tally(games=2)
+    tally.score(-90)
+    tally.score(100)
+    assert measured(tally, "points_per_game").low < 0
 
 
 def test_editing_a_game_changes_its_keys_and_a_stray_file_does_not(tmp_path):

@@ -64,6 +64,19 @@ BUGS = {
         "self.everyone.trick_won(self.turn)",
         "self.everyone.trick_won(self.turn, self.stock[-1].suit)  # here",
     ),
+    "which is no seat": (TELL, "self.everyone.card_played(self.seats, action)  # here"),
+    "in two hands at once": (
+        TELL,
+        "self.hands[self.turn - 1].append(self.hands[self.turn][0])\n"
+        "        self.everyone.card_played(self.turn, self.hands[self.turn][0])  # here",
+    ),
+    "is given AC in `card`": (
+        "def deal(self) -> None:",
+        "def hidden_from(self, seat):\n        return [*self.stock, *self.down]\n"
+        "    def deal(self):\n        self.hands[0] = [min(self.deck)]\n"
+        "        self.players[0].card_played(0, self.hands[0][0])  # here\n"
+        "        self.down = self.deck",
+    ),
     "throws away": (END, f"{END}\n                self.shuffled(self.stock)  # here"),
     "dealt the same cards": (
         "def deal(self) -> None:",
@@ -200,6 +213,11 @@ def test_a_list_whose_order_counts_is_pointed_out(tmp_path):
     [
         ("def situation(self) -> str:", "def situations(self):  # here", "mean `situation`?"),
         ("bots = (Highest,)", "teams = 2  # here", "`teams` is never used."),
+        (
+            "def why_illegal(self, action: Card) -> str:",
+            "def why_illegal(self, action: Card) -> str:\n        return None",
+            "names no rule",
+        ),
         (TELL, f"{TELL}; self.trun = 0  # here", "mean `turn`?"),
         (
             "def why_illegal(self, action: Card) -> str:",
@@ -209,8 +227,8 @@ def test_a_list_whose_order_counts_is_pointed_out(tmp_path):
     ],
 )
 def test_a_mistake_that_grading_survives_is_warned_of(tmp_path, old, new, words):
-    line = edited(tmp_path, old, new)
-    (warning,) = check_game(find_game(str(tmp_path)).with_rules({}), decisions=1).warnings
+    line = edited(tmp_path, old, new, LEGAL, LEGAL + "  # here" * ("# here" not in new))
+    (warning,) = check_game(find_game(str(tmp_path)).with_rules({}), decisions=1).warnings.values()
     assert warning.startswith(f"{tmp_path / 'game.py'}:{line}: ")
     assert words in warning
 
@@ -226,6 +244,16 @@ def test_a_pile_may_be_made_after_a_shuffle_and_a_draw_may_be_negative(tmp_path)
     game = find_game(str(tmp_path)).with_rules({})
     assert not check_game(game, decisions=1).warnings
     assert len(game.new_table(4, 0, Random(0)).state.kitty) == 2
+
+
+def test_a_seat_may_be_told_of_a_hand_that_the_same_move_passes_on(tmp_path):
+    passing = (
+        "for seat in range(self.seats):\n"
+        "            self.players[seat].card_played(seat, self.hands[seat][0])\n"
+        "        self.hands.append(self.hands.pop(0))\n\n    def ask("
+    )
+    edited(tmp_path, "def ask(", f"    {passing}")
+    assert check_game(find_game(str(tmp_path)).with_rules({}), decisions=1).games
 
 
 def test_what_was_taken_to_be_public_is_listed(tmp_path):
