@@ -70,7 +70,11 @@ class HouseTable(UnoTable):
             example.state |= {"seat": self.turn, "hand_sizes": list(map(len, self.hands))}
             return example
         example = super().example(answer)
-        if self.penalty and not self.picking:
+        if self.picking and self.penalty:
+            example.state["stacked_on"] = self.penalty
+        elif self.has_drawn and self.rules.draw_until_playable and not self.picking:
+            example.state["drawn"] = self.cards_drawn
+        elif self.penalty:
             example.call, example.state["penalty"] = STACK, self.penalty
             takes = f"(draw {self.penalty})"
             example.allowed = example.allowed.replace("(draw)", takes)

@@ -20,7 +20,7 @@ from grader.games.uno.exam.staging import stage
 from grader.games.uno.game import Uno
 from grader.games.uno.house_rules import PARTY
 from grader.games.uno.rules import UnoRules
-from grader.results import Example
+from grader.results import Example, Fault
 from grader.rubric import load_rubric
 from grader.runtime.player import Entrant
 from grader.runtime.sandbox_kinds import make_sandbox
@@ -140,6 +140,36 @@ def test_a_player_that_may_keep_its_sevens_loses_nothing_by_it(must_play, failed
     assert sum(shares.values()) == pytest.approx(1)
 
 
+def test_a_mistake_elsewhere_does_not_make_it_pay_for_keeping_its_sevens():
+    rules = UnoRules(seven_zero=True, must_play=False)
+    others = situations.reachable(situations.CARD_CHOICES, rules).keys() - {"swap"}
+    outcome = Outcome(Trial("player", None), None, Counter(others), "only_action")
+    assert "swap" not in [part.id for part in exam.card_marks([outcome], rules, "make_choice")]
+
+
+def hint(rules, code, example, message=""):
+    fault = Fault(code=code, example=example, message=message)
+    return load_game("uno", rules).advise(fault, [fault], "python").hint
+
+
+def test_a_hint_knows_that_a_wild_sets_no_color():
+    rules = {"wild_sets_color": False}
+    example = position(rules, "Wild", "Blue 4", "Blue 3").example(-1)
+    assert "any card may follow" in hint(rules, "drew_with_playable_card", example)
+
+
+def test_hints_and_snippets_follow_a_stacked_draw_four():
+    rules = {"stacking": True}
+    table = position(rules, "Wild Draw Four", "Wild Draw Four, Wild", "Blue 3")
+    table.penalty = 4
+    assert "plain Wild" in hint(rules, "illegal_stack", table.example(1))
+    assert "has no color" in hint(rules, "exception", table.example(), "'NoneType' object")
+    table.answer(0)
+    assert "follows `stack_or_draw`" in hint(rules, "bad_color", table.example())
+    snippet = load_game("uno", rules).snippet(table.example(), "python", "A:A")
+    assert "stack_or_draw" in snippet and "make_choice" not in snippet
+
+
 def test_a_shrunk_fault_keeps_the_rule_that_anything_follows_a_wild():
     game = load_game("uno", {"wild_sets_color": False})
     table = game.restage(Example(top="Wild", color="Red", seats=2), ["Blue 5"])
@@ -148,15 +178,33 @@ def test_a_shrunk_fault_keeps_the_rule_that_anything_follows_a_wild():
     assert "player_picks" not in game.snippet(table.example(), "python", "A:A")
 
 
+STACKS = "card.kind is top.kind), -1"
+SWAPS = "assert hand_sizes == self.sizes"
+CHOOSES = "        four = -1\n"
+# Each mistake's fault, words of its hint, and the edits that make it.
 MISTAKES = {
-    "never stacks": ("did_not_stack", "card.kind is top.kind), -1", "False), -1"),
-    "mixes stacks": ("illegal_stack", "if card.kind is top.kind)", 'if "Draw" in str(card))'),
+    "never stacks": ("did_not_stack", "in any color", STACKS, "False), -1"),
+    "mixes stacks": ("illegal_stack", "do not mix", STACKS, '"Draw" in str(card)), -1'),
+    "stacks index 0": ("illegal_stack", "was index 0", STACKS, "card.kind is top.kind), 0"),
     "swaps with itself": (
         "bad_seat",
-        "assert hand_sizes == self.sizes",
+        "your own",
+        SWAPS,
         "return hand_sizes.index(min(hand_sizes))",
     ),
-    "eager four": ("illegal_wild_draw_four", "four = at", "return at"),
+    "swaps past the end": ("bad_seat", "(seat + 1) %", SWAPS, "return seat + 1"),
+    "eager four": ("illegal_wild_draw_four", "whole hand", "four = at", "return at"),
+    "counts on one card a draw": (
+        "card_mismatch",
+        "one card a draw",
+        CHOOSES,
+        "        held, self.held = self.held, len(hand)\n"
+        f"        if held and held < len(hand):\n            return held\n{CHOOSES}",
+        "        self.sizes[index] -= 1",
+        "        self.sizes[index] -= 1\n        self.held = 0",
+        "[7] * players",
+        "[7] * players\n        self.held = 0",
+    ),
 }
 
 
@@ -198,9 +246,9 @@ class TestUnderEveryRule:
 
     @pytest.mark.parametrize("name", MISTAKES)
     def test_a_mistake_is_named_replayed_and_made_again_by_its_snippet(self, tmp_path, name):
-        code, *change = MISTAKES[name]
+        code, words, *change = MISTAKES[name]
         (fault,) = verdict(program := python_house(*change)).faults
-        assert fault.code == code and fault.hint
+        assert fault.code == code and words in fault.hint
         game = load_game(fault.record.game, fault.record.rules)
         assert game.replay(fault.record)[-1].seat == fault.record.offender
         for path in ("uno.py", "House.py"):
@@ -219,3 +267,14 @@ def test_the_kit_states_and_asks_for_only_the_rules_in_force(tmp_path, rules):
         assert (words in page.read_text()) == bool(rules)
     for method in ("def stack_or_draw", "def choose_swap"):
         assert (method in player.read_text()) == bool(rules)
+
+
+def test_the_kit_states_the_older_switches_too(tmp_path):
+    rules = dict.fromkeys(("must_play", "play_after_draw", "wild_sets_color"), False)
+    rubric = quick_rubric(tmp_path, f"rules: {rules}\n")
+    done = grader("init", "Ada", "--language", "python", "--rubric", rubric, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    (page,), (player,) = tmp_path.rglob("RULES.md"), tmp_path.rglob("AdaPlayer.py")
+    for words in ("even when you could play", "A draw ends your turn", "then says red"):
+        assert words in page.read_text()
+    assert "pick_color" not in player.read_text()

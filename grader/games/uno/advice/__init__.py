@@ -42,5 +42,5 @@ def advise(
         return advice
     if fault.code not in RULES or (fault.code == "exception" and not fault.example):
         return None
-    hint = _HINTS[fault.code](seen) if fault.example else ""
+    hint = (house_hints.cause(seen, rules) or _HINTS[fault.code](seen)) if fault.example else ""
     return None if hint is None else Advice(*RULES[fault.code], hint)

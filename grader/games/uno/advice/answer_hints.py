@@ -56,7 +56,7 @@ def mismatch(seen: FaultEvidence) -> str:
         )
     if seen.plenty and seen.usually(lambda example: not example.legal):
         return "This happens when nothing in the hand is playable. Return -1 then, to draw."
-    if hint := _wrong_index(seen):
+    if hint := wrong_index(seen):
         return hint
     if seen.only_after_earlier_games:
         return stale_state(seen)
@@ -74,7 +74,7 @@ def mismatch(seen: FaultEvidence) -> str:
 def early_draw_four(seen: FaultEvidence) -> str:
     if seen.always(lambda example: example.answer == 0):
         return f"Each time it was the first card in the hand, at index 0. {_LAST_RESORT}"
-    if hint := _wrong_index(seen) or _skipped_end(seen):
+    if hint := wrong_index(seen) or _skipped_end(seen):
         return hint
     if seen.plenty and seen.usually(on_a_wild):
         if seen.usually(lambda example: rank(example.top) == WILD_DRAW_FOUR):
@@ -187,7 +187,7 @@ def _index_into_copy(seen: FaultEvidence) -> str:
     )
 
 
-def _wrong_index(seen: FaultEvidence) -> str | None:
+def wrong_index(seen: FaultEvidence) -> str | None:
     """Causes that lie in the number returned, whichever card it then happens to name."""
     if seen.always(lambda example: example.answer == 0):
         lead = "Every one of these answers was index 0, whatever card was there."

@@ -47,6 +47,9 @@ class _JavaSnippet:
     def numbers(self, values: Sequence[int]) -> str:
         return f"new int[] {{{', '.join(map(str, values))}}}"
 
+    def add(self, card: str) -> None:
+        self.lines.append(f"hand.add({card});")
+
     def remove_top(self) -> None:
         self.lines.append("hand.remove(top);")
 
@@ -83,6 +86,9 @@ class _PythonSnippet:
 
     def numbers(self, values: Sequence[int]) -> str:
         return str(list(values))
+
+    def add(self, card: str) -> None:
+        self.lines.append(f"hand.append({card})")
 
     def remove_top(self) -> None:
         self.lines.append("hand.pop()")
@@ -125,7 +131,14 @@ def _card_choice(code: _Snippet, example: Example, top: str, rules: UnoRules) ->
     code.call("playerPlays", str(example.seats - 1), "top")
     if is_wild(top) and rules.wild_sets_color:
         code.call("playerPicks", color)
-    hand = code.hand([code.card(name) for name in example.hand], live=False)
+    cards = [code.card(name) for name in example.hand]
+    held = len(cards) - example.state.get("drawn", 0)
+    hand = code.hand(cards[:held], live=held < len(cards))
+    if held < len(cards):
+        code.call("makeChoice", "top", hand, color)
+    for card in cards[held:]:
+        code.add(card)
+        code.call("playerDraws", "0")
     last = str(example.state["penalty"]) if example.call == STACK else color
     code.call(example.call, "top", hand, last, show=True)
 
@@ -143,7 +156,12 @@ def _play_from_hand(code: _Snippet, example: Example, card: str, seat: str) -> N
     code.call("startGame", str(example.seats), seat, opening)
     code.top(card)
     hand = code.hand([*(code.card(name) for name in example.hand), "top"], live=True)
-    code.call("makeChoice", opening, hand, code.color(color))
+    if penalty := example.state.get("stacked_on"):
+        code.call("playerPlays", str(example.seats - 1), code.card(card))
+        code.call("playerPicks", code.color(color))
+        code.call(STACK, code.card(card), hand, str(penalty))
+    else:
+        code.call("makeChoice", opening, hand, code.color(color))
     code.remove_top()
     code.call("playerPlays", seat, "top")
 

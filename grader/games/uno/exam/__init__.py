@@ -98,10 +98,10 @@ def card_marks(outcomes: Sequence[Outcome], rules: UnoRules, cards: str) -> list
         capped=False,
     )
     choices = situations.reachable(situations.CARD_CHOICES, rules)
-    if not rules.must_play and not any(
-        outcome.decisions["swap"] or outcome.failed_in in choices for outcome in outcomes
-    ):
-        choices.pop("swap", None)  # A player may then keep every 7, and is never asked.
+    unreached = [part.id for part in tally(outcomes, cards, choices) if not part.tried]
+    faultless = not any(outcome.failed_in in choices for outcome in outcomes)
+    if not rules.must_play and "swap" in unreached and (faultless or len(unreached) == 1):
+        del choices["swap"]  # A player may then keep every 7, and is never asked.
     return [*tally(outcomes, cards, choices, 0.5), games]
 
 
