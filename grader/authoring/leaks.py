@@ -123,7 +123,7 @@ class LeakFinder(RecordingTable):
             return REVEAL
         if card in self.state.stock:
             return "It was dealt, but is still in `self.stock`. Take cards with `self.draw`"
-        return "It is in two hands at once. Remove a card from the hand that gives it"
+        return "The hands hold it twice. Remove a card from the hand that gives it"
 
     def check_question(self, rng: Random) -> None:
         """The decision now due must be the same however the unknown cards lie."""

@@ -65,10 +65,10 @@ BUGS = {
         "self.everyone.trick_won(self.turn, self.stock[-1].suit)  # here",
     ),
     "which is no seat": (TELL, "self.everyone.card_played(self.seats, action)  # here"),
-    "in two hands at once": (
-        TELL,
-        "self.hands[self.turn - 1].append(self.hands[self.turn][0])\n"
-        "        self.everyone.card_played(self.turn, self.hands[self.turn][0])  # here",
+    "hold it twice": (
+        "def ask(",
+        "    self.hands[0] += self.hands[0][:1]\n"
+        "        self.players[1].card_played(0, self.hands[0][0])  # here\n\n    def ask(",
     ),
     "is given AC in `card`": (
         "def deal(self) -> None:",
