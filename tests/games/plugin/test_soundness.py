@@ -67,7 +67,7 @@ BUGS = {
     "which is no seat": (TELL, "self.everyone.card_played(self.seats, action)  # here"),
     "hold it twice": (
         "def ask(",
-        "    self.hands[0] += self.hands[0][:1]\n"
+        "    self.hands[0][1] = self.hands[0][0]\n"
         "        self.players[1].card_played(0, self.hands[0][0])  # here\n\n    def ask(",
     ),
     "is given AC in `card`": (
