@@ -194,14 +194,14 @@ def _is_named(source: Any) -> bool:
 
 
 def _is_plain(kind: Type, value: Any) -> bool:
-    """Whether `value` is of this type, and can be written before any card is defined."""
+    """Whether `value` is of this type, and is None, a number, a boolean or an enum."""
     match kind:
         case Maybe():
             return value is None or _is_plain(kind.item, value)
         case Named():
             return kind.is_enum and isinstance(value, kind.source)
         case Many():
-            return type(value) in (tuple, frozenset) and not value
+            return False
     return type(value) is (bool if kind.name == "bool" else int)
 
 

@@ -136,6 +136,13 @@ def test_a_decision_that_never_comes_up_is_said_to_be_untested(tmp_path):
     assert note.startswith("`claim` never came up")
 
 
+def test_a_default_collection_does_not_break_the_students_module(tmp_path):
+    edited(tmp_path, "partner: int | None = None", "shown: set[Card] = frozenset()", text=LAYING)
+    api = find_game(str(tmp_path)).with_rules({}).api("python")
+    (module := tmp_path / "api.txt").write_text(api["laying.py"])
+    assert runpy.run_path(str(module))["Claim"](1, False, set()).shown == set()
+
+
 def test_students_may_leave_out_a_records_defaults(game, tmp_path):
     (module := tmp_path / "api.txt").write_text(game.api("python")["laying.py"])
     api = runpy.run_path(str(module))
