@@ -98,7 +98,7 @@ class LeakFinder(RecordingTable):
         seat = self.sent[-1].seat
         with suppress(Exception):  # The state may be half way through a move.
             if unknown := Counter(self.state.hands[seat]) - self.known[seat]:
-                self.known[seat] |= unknown & (self._deck - Counter(self.state.hidden_from(seat)))
+                self.known[seat] |= unknown & self.visible_to(seat)
 
     def _check_calls(self, excused: Counter[Any]) -> None:
         for seat, data, line in self.sent[self._checked :]:

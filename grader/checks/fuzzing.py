@@ -44,7 +44,12 @@ class Fuzzer:
     """A game's `Examiner`, for one player under one reading of the handout."""
 
     def __init__(
-        self, player: Player, reading: str, settings: Fuzzing, most_trials: int | None = None
+        self,
+        player: Player,
+        reading: str,
+        settings: Fuzzing,
+        most_trials: int | None = None,
+        crash_limit: int | None = None,
     ) -> None:
         self.player = player
         self.reading = reading
@@ -54,7 +59,7 @@ class Fuzzer:
         self._most_trials = most_trials
         self._began, self._usage_before = time.monotonic(), player.usage
         self._trials = 0
-        self._crash_limit = player.sandbox.limits.crashes
+        self._crash_limit = crash_limit or player.sandbox.limits.crashes
         self._faulty: list[tuple[Outcome, Violation]] = []
         self._crashes: dict[str, list[Violation]] = {}
         self._avoided: dict[str, frozenset[str]] = {}
@@ -92,8 +97,7 @@ class Fuzzer:
         return bool(before - Counter(outcome.trial for outcome in again if outcome.failed_in))
 
     def _runs_to_the_end(self, trial: Trial, reading: str) -> bool:
-        again = Fuzzer(self.player, reading, self._settings)
-        again._crash_limit = 1
+        again = Fuzzer(self.player, reading, self._settings, crash_limit=1)
         again.play([trial])
         return not again._crashes[trial.role]
 

@@ -142,7 +142,7 @@ def _mark_automatically(
 def _waive(team: Team, waived: frozenset[str]) -> list[str]:
     """Flags the waived faults, drops the waived style findings, and says what was waived."""
     for fault in team.all_faults:
-        fault.waived = fault_key(fault) in waived
+        fault.waived = bool(waived) and fault_key(fault) in waived
     lines = [f"Waived: {f.title or plain_words(f.code)}" for f in team.all_faults if f.waived]
     lines += [
         f"Waived: {plain_words(finding.rule)} in {finding.file}, line {finding.line}"

@@ -51,9 +51,10 @@ class Person:
                 self._screen.prose(option, f"  {number:>2}) ")
             due = prompt.choose - len(chosen)
             wanted = "a number" if due == 1 else f"{due} numbers"
-            if are_numbers:
-                wanted = f"your answer, such as {' or '.join(options)}"
-                wanted = f"one of {', '.join(options)}" if len(options) > 1 else wanted
+            if are_numbers and len(options) == 1:
+                wanted = f"your answer, such as {options[0]}"
+            elif are_numbers:
+                wanted = f"one of {', '.join(options)}"
             reply = ask(self._screen, f"Type {wanted}, or q to quit.")
             picks = [] if are_numbers else _picks(reply, options)
             if not 0 < len(picks) <= due:

@@ -61,7 +61,9 @@ def examine(
     faulty = frozenset(_decision(each.failed_in) for each in outcomes if each.failed_in)
     met = frozenset(map(_decision, +tried))
     for spared in filter(None, dict.fromkeys([faulty & met, met])):
-        unmet = [s for s in found.routes if _decision(s) not in set(map(_decision, +tried))]
+        reached = set(map(_decision, +tried))
+        if not (unmet := [s for s in found.routes if _decision(s) not in reached]):
+            break
         routes, real = [route for s in unmet for route in found.routes[s][:taken]], len(outcomes)
         routes = [r._replace(setup=replace(r.setup, spared=(r.seat, spared))) for r in routes]
         tried = examine_further(_seated(routes))

@@ -253,13 +253,17 @@ class StateTable(Table):
             example.played = sorted({hand.index(card) for card in named if card in hand})
         return example
 
+    def visible_to(self, seat: int) -> Counter[Any]:
+        """The cards that are not hidden from it now. Raises whatever `hidden_from` does."""
+        return Counter(self.state.deck) - Counter(self.state.hidden_from(seat))
+
     def _seen_hand(self) -> list[Any]:
         """Nothing in a game where a seat's own cards lie face down."""
-        state, hand = self.state, Counter(self.state.hands[self.turn])
+        hand = list(self.state.hands[self.turn])
         with suppress(Exception):  # `test-game` reports it, and no grade depends on it.
-            if hand - (Counter(state.deck) - Counter(state.hidden_from(self.turn))):
+            if Counter(hand) - self.visible_to(self.turn):
                 return []
-        return list(state.hands[self.turn])
+        return hand
 
     def record(self, players: Sequence[str]) -> Record:
         return Record(

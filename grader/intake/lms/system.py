@@ -120,8 +120,9 @@ class System:
 
     def read_download(self, nodes: Sequence[Node]) -> Download:
         """The uploads among one folder's contents."""
-        named = [(node, found) for node in nodes if (found := self.pattern.fullmatch(node.name))]
-        rest = [node for node in nodes if not self.pattern.fullmatch(node.name)]
+        matches = [(node, self.pattern.fullmatch(node.name)) for node in nodes]
+        named = [(node, found) for node, found in matches if found]
+        rest = [node for node, found in matches if not found]
         return Download(self.read_uploads(named), rest)
 
     def read_uploads(self, named: Sequence[Named]) -> list[Upload]:

@@ -98,10 +98,11 @@ def card_marks(outcomes: Sequence[Outcome], rules: UnoRules, cards: str) -> list
         capped=False,
     )
     choices = situations.reachable(situations.CARD_CHOICES, rules)
-    unreached = [part.id for part in tally(outcomes, cards, choices) if not part.tried]
-    faultless = not any(outcome.failed_in in choices for outcome in outcomes)
-    if not rules.must_play and "swap" in unreached and (faultless or len(unreached) == 1):
-        del choices["swap"]  # A player may then keep every 7, and is never asked.
+    if "swap" in choices and not rules.must_play:  # A player may keep every 7, and never be asked.
+        unreached = [part.id for part in tally(outcomes, cards, choices) if not part.tried]
+        faultless = not any(outcome.failed_in in choices for outcome in outcomes)
+        if "swap" in unreached and (faultless or len(unreached) == 1):
+            del choices["swap"]
     return [*tally(outcomes, cards, choices, 0.5), games]
 
 
